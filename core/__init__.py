@@ -1,0 +1,1 @@
+"""The method: templates, similarity, clusters, fit and recommendation. It opens no socket."""

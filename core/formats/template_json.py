@@ -1,0 +1,42 @@
+"""Templates in JSON: one, a list, or one per line."""
+
+import re
+
+from core.errors import InvalidInput
+from core.formats.text import decode, parse_json
+from core.templates.batch import Batch
+
+# Pretty-printed JSON indents its inner objects, so only JSON Lines has a whole one at the margin.
+_WHOLE_OBJECT_LINE = re.compile(r"^\{.*\}[ \t]*$", re.MULTILINE)
+
+
+def read_json_templates(name: str, data: bytes, batch: Batch) -> None:
+    text = re.sub(r"\r\n?", "\n", decode(data))
+    if not text.strip():
+        batch.problems.append(f"{name}: the file is empty")
+        return
+    try:
+        document = parse_json(text)
+    except InvalidInput as error:
+        if text.lstrip().startswith("[") or not _WHOLE_OBJECT_LINE.search(text):
+            batch.problems.append(f"{name}, {error}")
+        else:
+            _read_lines(name, text, batch)
+        return
+    if isinstance(document, dict) and list(document) == ["templates"]:  # the body of `add_templates`
+        document = document["templates"]
+    if isinstance(document, list):
+        for number, item in enumerate(document, 1):
+            batch.add(item, f"{name}, item {number}")
+    else:
+        batch.add(document, name)
+
+
+def _read_lines(name: str, text: str, batch: Batch) -> None:
+    for number, line in enumerate(text.split("\n"), 1):
+        # Files joined end to end keep their byte-order marks.
+        if line := line.removeprefix("\ufeff").rstrip():
+            try:
+                batch.add(parse_json(line, first_line=number), f"{name}, line {number}")
+            except InvalidInput as error:
+                batch.problems.append(f"{name}, {error}")

@@ -1,0 +1,1 @@
+"""Article templates as validated values."""

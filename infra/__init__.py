@@ -1,0 +1,1 @@
+"""The outside world: settings, the object store, Celery and Prometheus."""

@@ -1,0 +1,1 @@
+"""Jobs: each loads from the store, calls `core` and publishes."""

@@ -1,0 +1,1 @@
+"""Process roles: their pools, warm-up, supervision and health."""
