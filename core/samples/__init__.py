@@ -1,0 +1,1 @@
+"""Seeded, generated templates: a sample catalogue, and the layouts that the shipped model learns from."""
