@@ -1,23 +1,50 @@
-"""Bytes as text, and text as JSON."""
+"""Bytes as text, and text as JSON or as words."""
 
 import json
+import re
+import unicodedata
+from collections import Counter
 from typing import Any
 
-from bs4 import UnicodeDammit
-
 from core.errors import InvalidInput
+
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 def decode(data: bytes) -> str:
     """Text as editors and spreadsheets save it: with a byte-order mark, in UTF-8 or in Windows-1252."""
+    from bs4 import UnicodeDammit  # brings lxml with it, which most commands never need
+
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "" if data else ""
 
 
 def parse_json(text: str, *, first_line: int = 1) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         place = f"line {first_line + error.lineno - 1}, column {error.colno}"
         raise InvalidInput(f"{place}: not JSON: {error.msg}") from None
+    except _RepeatedKey as key:
+        place = f"line {first_line}" if "\n" not in text.strip() else "in one object"
+        raise InvalidInput(f"{place}: the key {key.args[0]!r:.60} appears twice") from None
     except (RecursionError, ValueError):
         raise InvalidInput(f"line {first_line}: not JSON: nested too deeply, or an endless number") from None
+
+
+class _RepeatedKey(Exception):
+    pass
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Plain `json` would keep the last value and lose the first in silence."""
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        raise _RepeatedKey(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    return found
+
+
+def words(name: str) -> list[str]:
+    """A name's words and numbers, without case or accents: "LégendePhoto_2" is legende, photo, 2."""
+    letters = "".join(char for char in unicodedata.normalize("NFKD", name) if not unicodedata.combining(char))
+    return _WORD.findall(_CAMEL_HUMP.sub(" ", letters).casefold())

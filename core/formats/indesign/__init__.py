@@ -1,0 +1,1 @@
+"""InDesign documents (IDML) and snippets (IDMS) as templates."""

@@ -1,0 +1,86 @@
+"""What designers call their styles, labels and tags.
+
+English, French, German, Dutch, Spanish, Italian, Portuguese and the Nordic languages, without accents.
+"""
+
+from typing import Final, Literal
+
+from core.templates.roles import Role
+
+IGNORE: Final = "ignore"
+Meaning = Role | Literal["ignore"]
+
+# When a name holds several of these, the earliest line wins: "Photo caption" is a caption,
+# "Titre exergue" a quote and "Texte titre" a title. Words written together also match apart ("pull quote").
+_BY_PRECEDENCE: tuple[tuple[Meaning, str], ...] = (
+    (
+        IGNORE,
+        """folio folios pagenumber pageno pagination numerodepage runninghead runningheader titrecourant
+        masthead footer pieddepage pageheader seitenzahl pagina paginering kolumnentitel sidetall sidnummer
+        advert advertisement ad ads pub publicite anzeige advertentie publicidad pubblicita annons annonse
+        filet filets""",
+    ),
+    (
+        Role.CAPTION,
+        """caption captions cutline legend legende legendes bildunterschrift bildtext bildlegende bildzeile
+        bu bijschrift onderschrift fotobijschrift fotoonderschrift piedefoto piefoto pie leyenda didascalia
+        dida legenda bildetekst billedtekst kuvateksti""",
+    ),
+    (
+        Role.OTHER,
+        """byline bylines author signature auteur autor autore autorenzeile firma assinatura credit credits
+        credito fotocredit photocredit copyright source jumpline renvoi other others""",
+    ),
+    (
+        Role.QUOTE,
+        """quote quotes pullquote blockquote liftout callout exergue citation relance zitat citaat streamer
+        cita destacado citazione citacao olho citat sitat sitaatti""",
+    ),
+    (
+        Role.BODY,  # headings that run inside the text
+        """crosshead crossheads intertitre intertitres inter zwischentitel zwischenuberschrift tussenkop
+        ladillo intertitulo titoletto mellanrubrik mellomtittel mellemrubrik valiotsikko""",
+    ),
+    (
+        Role.SUBTITLE,
+        """subtitle subtitles subhead subheading subheadline subhed deck dek soustitre sstitre untertitel
+        unterzeile subtitel onderkop ondertitel subkop subtitulo bajada sottotitolo catenaccio linhafina
+        underrubrik undertittel alaotsikko""",
+    ),
+    (
+        Role.LEAD,
+        """lead lede leadin standfirst intro introduction summary abstract chapo chapeau accroche vorspann
+        anreisser inleiding entradilla sumario sommario entrada ingress ingressi""",
+    ),
+    (
+        Role.TAG,
+        """tag kicker overline eyebrow strapline strap topic section surtitre thematique commune rubrique
+        tetiere dachzeile spitzmarke oberzeile ressort bovenkop antetitulo cintillo volanta occhiello chapeu
+        vinjett stikktittel""",
+    ),
+    (
+        Role.TITLE,
+        """title titles headline headlines heading head hed titre titres titraille manchette titel
+        uberschrift ueberschrift schlagzeile hauptzeile kop titulo titular titolo manchete rubrik
+        tittel overskrift otsikko""",
+    ),
+    (
+        Role.BODY,
+        """body bodytext bodycopy text txt copy texte textes corps courant labeur lettrine dropcap
+        fliesstext grundtext grundschrift lauftext brottext mengentext broodtekst plattetekst tekst texto
+        cuerpo testo corpo brodtext brødtekst leipateksti""",
+    ),
+    (
+        Role.PHOTO,
+        """photo photos photograph picture pictures pic image images img illustration illus visuel graphic
+        foto fotos bild bilder beeld afbeelding imagen immagine imagem bilde billede kuva""",
+    ),
+)
+
+# Each word with its precedence and its meaning.
+WORDS: dict[str, tuple[int, Meaning]] = {
+    word: (rank, meaning) for rank, (meaning, names) in enumerate(_BY_PRECEDENCE) for word in names.split()
+}
+
+# Names of an XML element or a group that holds one whole article.
+ARTICLE_WORDS = frozenset({"article", "artikel", "articulo", "articolo", "artigo", "artikkel", "artikkeli"})

@@ -1,0 +1,117 @@
+"""Use counts by template id, from a table as people save it: CSV, TSV or .xlsx."""
+
+from itertools import islice
+
+from core.errors import InvalidInput, TooLarge
+from core.formats.text import decode
+from core.formats.usage.columns import HEADER_WITHIN, Columns, by_content, by_header, says_total
+from core.formats.usage.counts import is_number, read_count
+from core.formats.usage.rows import DELIMITERS, Row, stated_delimiter, text_rows, workbook_sheets
+from core.values import printable, read_id
+
+MAX_TABLE_BYTES = 20 << 20
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def read_usage_table(name: str, data: bytes) -> dict[str, int]:
+    """Raises `InvalidInput`, naming the file, the line and the cause, rather than guess."""
+    try:
+        if len(data) > MAX_TABLE_BYTES:
+            raise TooLarge(f"the file is larger than {MAX_TABLE_BYTES >> 20} MB")
+        if data.startswith(_OLD_OFFICE):
+            raise InvalidInput("an .xls or password-protected workbook; save it as plain .xlsx or CSV")
+        return _from_workbook(data) if data.startswith(_ZIP) else _from_text(decode(data))
+    except InvalidInput as error:
+        joint = ", " if str(error).startswith(("line ", "sheet ")) else ": "
+        raise type(error)(f"{printable(name)}{joint}{error}") from None
+
+
+def _from_text(text: str) -> dict[str, int]:
+    if "\0" in text:
+        raise InvalidInput("not a text table; save it as CSV UTF-8 or .xlsx")
+    delimiter = stated_delimiter(text) or max(DELIMITERS, key=lambda each: _plausibility(text, each))
+    rows = list(text_rows(text, delimiter))
+    if not rows:
+        raise InvalidInput("the table is empty")
+    columns = by_header(rows) or by_content(rows)
+    if columns.header and delimiter == ",":
+        for row in rows[columns.first_row :]:
+            if any(row.cells[len(columns.header.cells) :]) and is_number(row.cell(columns.uses)):
+                raise InvalidInput(f"{row.place}: more cells than headings; is a comma inside a number?")
+    return _counts(rows, columns)
+
+
+def _plausibility(text: str, delimiter: str) -> tuple[bool, int]:
+    top = list(islice(text_rows(text, delimiter), 2 * HEADER_WITHIN))
+    split = [row for row in top if len(row.cells) > 1]
+    return by_header(top) is not None, len(split) + sum(any(map(is_number, row.cells)) for row in split)
+
+
+def _from_workbook(data: bytes) -> dict[str, int]:
+    sheets = workbook_sheets(data)
+    if not sheets:
+        raise InvalidInput("the table is empty")
+    headed = [(rows, columns) for rows in sheets if (columns := by_header(rows))]
+    if not headed:
+        return _counts(rows := max(sheets, key=len), by_content(rows))
+    tables = [_counts(rows, columns) for rows, columns in headed]
+    for (rows, _), table in zip(headed, tables, strict=True):
+        if table != tables[0]:
+            raise InvalidInput(f"{rows[0].place}: a second sheet of counts; keep only the one to load")
+    return tables[0]
+
+
+def _counts(rows: list[Row], columns: Columns) -> dict[str, int]:
+    body = _without_footnotes(rows[columns.first_row :], columns)
+    counts: dict[str, int] = {}
+    places: dict[str, str] = {}
+    running = 0
+    for row in body:
+        if _is_furniture(row, columns):
+            continue
+        id_cell, count_cell = row.cell(columns.id), row.cell(columns.uses)
+        if not count_cell:
+            raise InvalidInput(f"{row.place}: {id_cell!r:.60} has no count; write 0 or remove the row")
+        try:
+            count = read_count(count_cell)
+        except ValueError as error:
+            raise InvalidInput(f"{row.place}: the count {count_cell!r:.40} {error}") from None
+        # A template may be called "total": the row must also close the table or add up.
+        labelled = says_total(id_cell) if id_cell else any(map(says_total, row.cells))
+        adds_up = bool(counts) and count == running
+        if (labelled and (adds_up or row is body[-1] or not id_cell)) or (adds_up and not id_cell):
+            continue
+        try:
+            id = read_id(id_cell)
+        except ValueError as error:
+            cause = f"the id {id_cell!r:.60} {error}" if id_cell else f"the count {count} has no id"
+            raise InvalidInput(f"{row.place}: {cause}") from None
+        if counts.setdefault(id, count) != count:
+            raise InvalidInput(
+                f"{row.place}: the id {id!r} appears twice, with {count} here and {counts[id]} at {places[id]}"
+            )
+        places.setdefault(id, row.place)
+        running += count
+    if not counts:
+        raise InvalidInput("the table has a header but no counts")
+    return counts
+
+
+def _is_furniture(row: Row, columns: Columns) -> bool:
+    """A repeated header, a comment, or a row with nothing in our two columns."""
+    id, count = row.cell(columns.id), row.cell(columns.uses)
+    if columns.header and row.cells == columns.header.cells:
+        return True
+    return not is_number(count) and (
+        row.cells[0].startswith("#") or (not count and (not id or says_total(id)))
+    )
+
+
+def _without_footnotes(body: list[Row], columns: Columns) -> list[Row]:
+    """Text under the last count is a note if an empty row or a total sets it apart."""
+    last = max((index for index, row in enumerate(body) if is_number(row.cell(columns.uses))), default=-1)
+    if 0 <= last < len(body) - 1:
+        note = body[last + 1]
+        if any(map(says_total, body[last].cells)) or (note.after_gap and " " in note.cells[note.filled[0]]):
+            return body[: last + 1]
+    return body
