@@ -2,17 +2,15 @@
 
 import importlib
 import os
-import platform
 import pkgutil
+import platform
 import sys
 
 import benchmarks
 
 
 def main(names: list[str]) -> int:
-    print(
-        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
-    )
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     missed = 0
     for name in names or [m.name for m in pkgutil.iter_modules(benchmarks.__path__) if m.name != "__main__"]:
         module = importlib.import_module(f"benchmarks.{name}")

@@ -1,0 +1,1 @@
+"""A newspaper's templates taken together: their profiles, distances and clusters."""

@@ -1,0 +1,75 @@
+"""A symmetric distance matrix that grows by strips, so that adding k templates writes k rows."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.arrays import Indices, Matrix
+
+_LOOSE_ROWS = 512  # trailing strips up to this height in all are merged in memory
+
+
+class Distances:
+    """Distances between templates, read in place from strips that may be memory-mapped.
+
+    A strip holds its k rows against every row up to its own last, so the first one is square.
+    `rows` gives each template's row; templates with the same layout share one.
+    """
+
+    def __init__(self, strips: Sequence[Matrix], rows: Indices | None = None) -> None:
+        self._strips = _merge_tail([np.asarray(strip) for strip in strips])
+        self._ends = [strip.shape[1] for strip in self._strips]
+        self._rows = np.arange(self._ends[-1] if strips else 0) if rows is None else rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def row(self, template: int) -> Matrix:
+        """The distances from one template to every template."""
+        return self._stored_row(self._rows[template]).take(self._rows)
+
+    def between(self, these: Indices | Sequence[int], those: Indices | Sequence[int]) -> Matrix:
+        rows, columns = self._rows.take(these), self._rows.take(those)
+        if len(self._strips) == 1:
+            return self._strips[0][rows[:, None], columns]
+        block = np.empty((len(rows), len(columns)), np.float32)
+        for strip, end in zip(self._strips, self._ends, strict=True):
+            start = end - len(strip)
+            own, seen = np.flatnonzero((rows >= start) & (rows < end)), np.flatnonzero(columns < end)
+            block[own[:, None], seen] = strip[rows[own, None] - start, columns[seen]]
+            if start:
+                older, own = np.flatnonzero(rows < start), seen[columns[seen] >= start]
+                block[older[:, None], own] = strip[columns[own] - start, rows[older, None]]
+        return block
+
+    def square(self) -> Matrix:
+        """The whole matrix, as a new array."""
+        square = np.empty((len(self), len(self)), np.float32)
+        everyone = np.arange(len(self))
+        for start in range(0, len(self), 256):
+            square[start : start + 256] = self.between(everyone[start : start + 256], everyone)
+        return square
+
+    def _stored_row(self, row: int) -> Matrix:
+        at = bisect_right(self._ends, row)
+        own: Matrix = self._strips[at][row - self._ends[at]]
+        later = [strip[:, row] for strip in self._strips[at + 1 :]]
+        return np.concatenate([own, *later]) if later else own
+
+
+def _merge_tail(strips: list[Matrix]) -> list[Matrix]:
+    """A day of single additions would otherwise cost every lookup one step each."""
+    first, height = len(strips), 0
+    while first and height + len(strips[first - 1]) <= _LOOSE_ROWS:
+        first -= 1
+        height += len(strips[first])
+    if len(strips) - first < 2:
+        return strips
+    merged = np.empty((height, strips[-1].shape[1]), np.float32)
+    base = merged.shape[1] - height
+    for strip in strips[first:]:
+        start, end = strip.shape[1] - len(strip), strip.shape[1]
+        merged[start - base : end - base, :end] = strip
+        merged[: start - base, start:end] = strip[:, base:start].T
+    return [*strips[:first], merged]

@@ -1,0 +1,1 @@
+"""How often, when and by whom templates were used."""
