@@ -1,0 +1,1 @@
+"""Copy fitting: what a template holds, and whether a story fits it."""

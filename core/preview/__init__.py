@@ -1,0 +1,1 @@
+"""Templates drawn to scale, as SVG."""
