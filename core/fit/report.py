@@ -38,7 +38,7 @@ class PhotoFit(TypedDict):
     caption: NotRequired[TextFit]
 
 
-class Fit(TypedDict):
+class FitReport(TypedDict):
     """How a story fits a template. What the request left unknown is absent."""
 
     fits: bool

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from core.fit import wording
 from core.fit.article import Article
 from core.fit.photos import PhotoFrames
-from core.fit.report import Fit
+from core.fit.report import FitReport
 from core.fit.texts import Mask, TextFrames
 
 # The work of rewriting a whole text, the body's being 1. Losing all of one is a last resort.
@@ -32,9 +32,9 @@ class Verdict:
         self._offers = None if article.photos is None else photos.offers(article.photos)
         if self._offers is not None:
             self.tests.append(("article.photos", photos.admits(self._offers)))
-        self._reports: dict[int, Fit] = {}
+        self._reports: dict[int, FitReport] = {}
 
-    def report(self, template: int) -> Fit:
+    def report(self, template: int) -> FitReport:
         if template in self._reports:
             return self._reports[template]
         fit: dict[str, Any] = {"fits": True}
@@ -49,7 +49,7 @@ class Verdict:
             fit["photos"], fit["unused_photos"] = self._photos.report(self._offers, template)
             if not self.tests[-1][1][template]:
                 fit["fits"] = False
-        self._reports[template] = report = cast("Fit", fit)
+        self._reports[template] = report = cast("FitReport", fit)
         return report
 
     def summary(self, template: int) -> str:

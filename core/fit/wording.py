@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from core.fit.report import Fit, PhotoFit
+from core.fit.report import FitReport, PhotoFit
 
 
-def summary(fit: Fit) -> str:
+def summary(fit: FitReport) -> str:
     """A lower-case clause on the body, the photos and whatever else the editor should know."""
     parts: Any = fit
     clauses = []
