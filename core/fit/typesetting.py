@@ -82,11 +82,11 @@ def _obstacles(outlines: Sequence[Outline], index: int) -> list[Outline]:
         other
         for place, other in enumerate(outlines)
         if min(body.overlap(other)) > _TOUCHING_MM
-        and (place < index if other.element.role is Role.BODY else not _is_background(other, body))
+        and (place < index if other.element.role is Role.BODY else not is_background(other, body))
     ]
 
 
-def _is_background(other: Outline, body: Outline) -> bool:
+def is_background(other: Outline, body: Outline) -> bool:
     width, height = body.overlap(other)
     if width * height < _BACKGROUND * body.width * body.height:
         return False
