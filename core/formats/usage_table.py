@@ -88,7 +88,8 @@ def _counts(rows: list[Row], columns: Columns) -> dict[str, int]:
             raise InvalidInput(f"{row.place}: {cause}") from None
         if counts.setdefault(id, count) != count:
             raise InvalidInput(
-                f"{row.place}: the id {id!r} appears twice, with {count} here and {counts[id]} at {places[id]}"
+                f"{row.place}: the id {id!r} appears twice, "
+                f"with {count} here and {counts[id]} at {places[id]}"
             )
         places.setdefault(id, row.place)
         running += count

@@ -12,7 +12,8 @@ from core.templates.roles import read_role
 from core.values import printable
 
 MAX_MAPPING_BYTES = 1 << 20
-_LONGEST_PHRASE = 3
+_LONGEST_PHRASE = 3  # words
+_SHORTEST_ENDING = 5  # letters
 
 
 class RoleMapping:
@@ -47,6 +48,10 @@ def _usual_meaning(name: str) -> Meaning | None:
         )
         if known := [WORDS[phrase] for phrase in phrases if phrase in WORDS]:
             return min(known)[1]
+        # German, Dutch and Nordic compounds end in what they are: "Haupttitel".
+        endings = (word[start:] for word in found for start in range(1, len(word) - _SHORTEST_ENDING + 1))
+        if ending := next(filter(WORDS.__contains__, endings), None):
+            return WORDS[ending][1]
     return None
 
 

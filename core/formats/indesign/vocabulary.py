@@ -16,20 +16,20 @@ _BY_PRECEDENCE: tuple[tuple[Meaning, str], ...] = (
     (
         IGNORE,
         """folio folios pagenumber pageno pagination numerodepage runninghead runningheader titrecourant
-        masthead footer pieddepage pageheader seitenzahl pagina paginering kolumnentitel sidetall sidnummer
-        advert advertisement ad ads pub publicite anzeige advertentie publicidad pubblicita annons annonse
-        filet filets""",
+        masthead footer pieddepage pageheader seitenzahl paginanummer paginering kolumnentitel sidetall
+        sidnummer advert adverts advertisement advertising publicite anzeige anzeigen advertentie
+        advertenties publicidad pubblicita annons annonse annonser""",
     ),
     (
         Role.CAPTION,
         """caption captions cutline legend legende legendes bildunterschrift bildtext bildlegende bildzeile
-        bu bijschrift onderschrift fotobijschrift fotoonderschrift piedefoto piefoto pie leyenda didascalia
-        dida legenda bildetekst billedtekst kuvateksti""",
+        phototext imagetext textephoto fototekst bijschrift onderschrift fotobijschrift fotoonderschrift
+        piedefoto piefoto leyenda didascalia dida legenda bildetekst billedtekst kuvateksti""",
     ),
     (
         Role.OTHER,
         """byline bylines author signature auteur autor autore autorenzeile firma assinatura credit credits
-        credito fotocredit photocredit copyright source jumpline renvoi other others""",
+        credito fotocredit photocredit copyright jumpline renvoi factbox facttitle factbody infobox""",
     ),
     (
         Role.QUOTE,
@@ -38,7 +38,7 @@ _BY_PRECEDENCE: tuple[tuple[Meaning, str], ...] = (
     ),
     (
         Role.BODY,  # headings that run inside the text
-        """crosshead crossheads intertitre intertitres inter zwischentitel zwischenuberschrift tussenkop
+        """crosshead crossheads intertitre intertitres zwischentitel zwischenuberschrift tussenkop
         ladillo intertitulo titoletto mellanrubrik mellomtittel mellemrubrik valiotsikko""",
     ),
     (
@@ -49,21 +49,22 @@ _BY_PRECEDENCE: tuple[tuple[Meaning, str], ...] = (
     ),
     (
         Role.LEAD,
-        """lead lede leadin standfirst intro introduction summary abstract chapo chapeau accroche vorspann
-        anreisser inleiding entradilla sumario sommario entrada ingress ingressi""",
+        """lede leadin preamble standfirst intro introduction summary abstract chapo chapeau accroche
+        vorspann anreisser inleiding entradilla sumario sommario entrada ingress ingressi""",
     ),
     (
         Role.TAG,
-        """tag kicker overline eyebrow strapline strap topic section surtitre thematique commune rubrique
-        tetiere dachzeile spitzmarke oberzeile ressort bovenkop antetitulo cintillo volanta occhiello chapeu
-        vinjett stikktittel""",
+        """kicker overline eyebrow strapline strap surtitre thematique commune rubrique tetiere dachzeile
+        spitzmarke oberzeile ressort bovenkop antetitulo cintillo volanta occhiello chapeu vinjett
+        stikktittel""",
     ),
     (
         Role.TITLE,
-        """title titles headline headlines heading head hed titre titres titraille manchette titel
-        uberschrift ueberschrift schlagzeile hauptzeile kop titulo titular titolo manchete rubrik
-        tittel overskrift otsikko""",
+        """title titles headline headlines heading head hed titre titres titraille tit manchette titel
+        uberschrift ueberschrift schlagzeile hauptzeile kop titulo titular titolo manchete rubrik tittel
+        overskrift otsikko""",
     ),
+    (Role.LEAD, "lead"),  # a "Lead headline" is the lead story's title
     (
         Role.BODY,
         """body bodytext bodycopy text txt copy texte textes corps courant labeur lettrine dropcap
@@ -75,6 +76,12 @@ _BY_PRECEDENCE: tuple[tuple[Meaning, str], ...] = (
         """photo photos photograph picture pictures pic image images img illustration illus visuel graphic
         foto fotos bild bilder beeld afbeelding imagen immagine imagem bilde billede kuva""",
     ),
+    # Words that also name fonts, papers and ornaments: "Titre avec filet", "Body Source Serif".
+    (Role.CAPTION, "bu pie"),
+    (Role.TAG, "tag topic section"),
+    (Role.BODY, "inter"),
+    (Role.OTHER, "source other others"),
+    (IGNORE, "ad ads pub pubs filet filets rule guides"),
 )
 
 # Each word with its precedence and its meaning.
@@ -82,5 +89,8 @@ WORDS: dict[str, tuple[int, Meaning]] = {
     word: (rank, meaning) for rank, (meaning, names) in enumerate(_BY_PRECEDENCE) for word in names.split()
 }
 
-# Names of an XML element or a group that holds one whole article.
-ARTICLE_WORDS = frozenset({"article", "artikel", "articulo", "articolo", "artigo", "artikkel", "artikkeli"})
+# Pictures that are not photos.
+EMBLEMS = frozenset({"logo", "logos", "icon", "icone", "picto", "pictogramme", "ornament", "qr"})
+
+# Names that say nothing of a class, and are not worth reporting. InDesign tags any text frame "Story".
+NEUTRAL = frozenset({"story", "root", "article", "artikel", "normal", "basic", "default", "standard"})
