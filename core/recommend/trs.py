@@ -1,10 +1,13 @@
 """TRS: Algorithm 1 of the template paper, repaired so that it always ends with a full list."""
 
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
-from core.arrays import Indices
+from core.arrays import Indices, Matrix
+from core.catalogue.distances import Distances
 from core.recommend.candidates import Candidates
 
 KAPPA = 1e7
@@ -39,17 +42,38 @@ def select(weights: Counter[int], candidates: Candidates, labels: Indices, radiu
 
 def _reassign(weights: Counter[int], candidates: Candidates, labels: Indices, cap: int) -> None:
     """Lines 10-18: each unit over the cap goes to the farthest of the lightest clusters with room."""
-    sizes = np.bincount(labels)
-    room = np.minimum(sizes, cap)
-    held = np.zeros_like(sizes)
-    held[list(weights)] = list(weights.values())
+    groups = _Groups(candidates.ranked, labels)
+    position = {cluster: at for at, cluster in enumerate(groups.clusters)}
+    room = np.minimum(groups.sizes, cap)
+    held = np.zeros_like(room)
+    held[[position[cluster] for cluster in weights]] = list(weights.values())
     for source in [cluster for cluster, weight in weights.items() if weight > cap]:
-        gaps = _Gaps(source, candidates, labels, len(sizes))
+        gaps = _Gaps(position[source], groups, candidates.distances)
         while weights[source] > cap and len(targets := (held < room).nonzero()[0]):
-            target = gaps.farthest(targets[held[targets] == held[targets].min()])
-            held[target] += 1
-            weights[target] += 1
-            weights[source] -= 1
+            loads = held[targets]
+            lightest = targets[loads == loads.min()]
+            for target in islice(gaps.farthest_first(lightest), weights[source] - cap):
+                held[target] += 1
+                weights[groups.clusters[target]] += 1
+                weights[source] -= 1
+
+
+class _Groups:
+    """The admissible templates, gathered by cluster. A cluster is known here by its position."""
+
+    def __init__(self, ranked: Indices, labels: Indices) -> None:
+        sizes = np.bincount(labels)
+        ranks = labels.astype(np.min_scalar_type(len(sizes))).argsort(kind="stable")  # small keys: by radix
+        present = sizes.nonzero()[0]
+        self.clusters: list[int] = present.tolist()
+        self.sizes = sizes[present]
+        self.starts = self.sizes.cumsum() - self.sizes
+        self.templates = ranked.take(ranks)
+        self.best_ranks = ranks[self.starts]
+
+    def members(self, cluster: int) -> Indices:
+        start = self.starts.item(cluster)
+        return self.templates[start : start + self.sizes.item(cluster)]
 
 
 class _Gaps:
@@ -59,27 +83,29 @@ class _Gaps:
     still look farthest are measured exactly. Few rows are read, however large the source.
     """
 
-    def __init__(self, source: int, candidates: Candidates, labels: Indices, count: int) -> None:
-        self._ranked, self._distances, self._labels = candidates.ranked, candidates.distances, labels
-        self._source = self._ranked[labels == source]
-        self._bounds = np.full(count, np.inf, np.float32)
+    def __init__(self, source: int, groups: _Groups, distances: Distances) -> None:
+        self._groups, self._distances = groups, distances
+        self._source = groups.members(source)
+        self._bounds = self._seen_from(self._source[0])
         self._exact: set[int] = set()
-        self._read: set[int] = set()
-        self._tighten(self._source[0])
 
-    def farthest(self, targets: Indices) -> int:
-        while True:
-            bounds = self._bounds[targets]
-            tied = targets[bounds == bounds.max()]
-            # Ties go to the cluster whose best template ranks first.
-            target = int(tied[0] if len(tied) == 1 else self._labels[np.isin(self._labels, tied).argmax()])
-            if target in self._exact:
-                return target
-            nearest = self._distances.between(self._source, self._ranked[self._labels == target]).min(axis=1)
-            self._exact.add(target)
-            self._tighten(self._source[nearest.argmin()])
+    def farthest_first(self, targets: Indices) -> Iterator[int]:
+        # Ties go to the cluster whose best template ranks first.
+        targets = targets[self._groups.best_ranks[targets].argsort()]
+        bounds = self._bounds[targets]
+        for _ in range(len(targets)):
+            while (target := targets.item(at := bounds.argmax())) not in self._exact:
+                block = self._distances.between(self._groups.members(target), self._source)
+                nearest = block.argmin()
+                bounds[at] = self._bounds[target] = block.item(nearest)
+                self._exact.add(target)
+                if bounds.argmax() != at:  # the bound misled, and this member may correct others too
+                    closer = self._seen_from(self._source[nearest % len(self._source)])
+                    np.minimum(self._bounds, closer, out=self._bounds)
+                    np.minimum(bounds, closer[targets], out=bounds)
+            bounds[at] = -np.inf
+            yield target
 
-    def _tighten(self, member: int) -> None:
-        if member not in self._read:
-            self._read.add(member)
-            np.minimum.at(self._bounds, self._labels, self._distances.row(member).take(self._ranked))
+    def _seen_from(self, member: int) -> Matrix:
+        row = self._distances.row(member).take(self._groups.templates)
+        return np.minimum.reduceat(row, self._groups.starts)
