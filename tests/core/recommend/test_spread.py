@@ -115,9 +115,9 @@ def test_read_only_strips_give_the_same_list_as_one_matrix():
     square = pool.distances.square()
     square.flags.writeable = False
     in_strips = replace(pool, distances=Distances([square[:700, :700], square[700:]]))
-    for n in (12, 150):
-        chosen = ask(in_strips, method="spread", n=n)
-        assert chosen == ask(pool, method="spread", n=n)
+    for n in (5, 150):
+        chosen = ask(in_strips, method="spread", n=n, keep=0.8)
+        assert chosen == ask(pool, method="spread", n=n, keep=0.8)
         assert varied(pool, chosen) > varied(pool, ask(pool, n=n))
 
 
