@@ -1,0 +1,84 @@
+"""Message passing inside each template's graph: the part that is computed once and stored."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from core.gmn.config import NetworkConfig
+from core.gmn.edges import RELATIONS, relations
+from core.gmn.graphs import FRAME, GRID, PLACE, Graphs
+from core.tdiou.outlines import Indices, owners
+from core.templates.roles import Role
+
+
+def perceptron(*widths: int) -> nn.Sequential:
+    layers = [nn.Linear(widths[0], widths[1])]
+    rest = [m for a, b in zip(widths[1:], widths[2:], strict=False) for m in (nn.ReLU(True), nn.Linear(a, b))]
+    return nn.Sequential(*layers, *rest)
+
+
+class _Round(nn.Module):
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__()
+        self.ends = nn.Linear(config.state, 2 * config.message)
+        self.edge = nn.Linear(RELATIONS + 3, config.message)
+        self.update = perceptron(config.state + config.message, config.state, config.state)
+
+    def forward(self, states: Tensor, edges: Tensor, ends: Tensor, shares: Tensor) -> Tensor:
+        sender, receiver = ends
+        sent, received = self.ends(states).chunk(2, dim=1)
+        messages = (
+            sent.index_select(0, sender) + received.index_select(0, receiver) + self.edge(edges)
+        ).relu()
+        # A mean rather than a sum, so that crowded templates give states like any other's.
+        heard = torch.zeros_like(sent).index_add(0, receiver, messages) * shares
+        return states + torch.as_tensor(self.update(torch.cat([states, heard], 1)))
+
+
+class Encoder(nn.Module):
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__()
+        self.config = config
+        self.role = nn.Embedding(len(Role), config.state)
+        nn.init.normal_(self.role.weight, std=0.1)
+        self.embed = perceptron(PLACE + 2 + GRID**2, config.state, config.state)
+        self.rounds = nn.ModuleList(_Round(config) for _ in range(config.rounds))
+        self.keys = nn.Linear(config.state + GRID**2, config.heads * config.key)
+        self.values = nn.Linear(config.state, config.value)
+        self.gates = nn.Linear(config.state, 2)
+        self.summands = nn.Linear(config.state, 2 * config.state)
+        self.vector = perceptron(config.state + FRAME, config.state, config.vector)
+
+    def forward(self, graphs: Graphs) -> tuple[Tensor, Tensor]:
+        """The `wholes` and the `nodes` of the graphs' encodings."""
+        arrays = graphs.wholes, graphs.nodes, graphs.roles, owners(graphs.sizes), _all_pairs(graphs.sizes)
+        frames, nodes, roles, owner, ends = (torch.tensor(a, device=self.role.weight.device) for a in arrays)
+        places, coverage = nodes[:, :PLACE], nodes[:, PLACE:]
+        shares = (-frames[owner, 3:]).exp()
+        areas = places[:, 6:7]
+
+        extent = (places[:, 2:4] - places[:, :2] + 0.01).log() / 2
+        states = self.embed(torch.cat([2 * places - 1, extent, coverage], 1)) + self.role(roles.long())
+        a, b = (places.T[:, end] for end in ends)
+        same_role = roles[ends[:1]] == roles[ends[1:]]
+        edges = torch.cat([*relations(a, b), a[4:6] - b[4:6], same_role]).T
+        for propagate in self.rounds:
+            states = propagate(states, edges, ends, shares)
+
+        keys = self.keys(torch.cat([states, coverage], 1)).unflatten(1, (self.config.heads, -1))
+        gates = 2 * self.gates(states).sigmoid() * torch.cat([areas, shares], 1)
+        encoded = [places, gates, self.values(states).tanh(), functional.normalize(keys, dim=2).flatten(1)]
+
+        summands = functional.glu(self.summands(states)) * (areas + shares)
+        summed = summands.new_zeros(len(frames), self.config.state).index_add(0, owner, summands)
+        vectors = self.vector(torch.cat([summed, frames], 1))
+        return torch.cat([frames, vectors], 1), torch.cat(encoded, 1)
+
+
+def _all_pairs(sizes: Indices) -> Indices:
+    """The sender and the receiver of every edge: each graph is complete."""
+    degrees = np.repeat(sizes, sizes)
+    last_neighbours = np.repeat(np.cumsum(sizes), sizes)
+    senders = np.repeat(last_neighbours - np.cumsum(degrees), degrees) + np.arange(degrees.sum())
+    return np.stack([senders, owners(degrees)])

@@ -1,0 +1,76 @@
+"""More templates to train on: each with some of its photos removed (section 4.2 of the template paper)."""
+
+from contextlib import suppress
+from random import Random
+
+import shapely
+from shapely import Polygon
+
+from core.errors import InvalidInput
+from core.templates.roles import Role
+from core.templates.template import Element, Template
+
+_GUTTER_MM = 8.0  # wider gaps part two elements on purpose
+
+
+def without_photos(template: Template, limit: int = 255) -> list[Template]:
+    """A variant for each subset of the photos, or for `limit` subsets drawn at random if there are more.
+
+    A photo takes its captions with it, and their room goes to the body.
+    """
+    elements = template.elements
+    shapes = [element.shape for element in elements]
+    photos = {index: [index] for index, element in enumerate(elements) if element.role is Role.PHOTO}
+    for index, element in enumerate(elements):
+        if element.role is Role.CAPTION and photos:
+            photos[min(photos, key=lambda photo: _remoteness(shapes[index], shapes[photo]))].append(index)
+    variants = []
+    for subset in _subsets(len(photos), limit, Random(template.layout)):
+        gone = {index for bit, group in enumerate(photos.values()) if subset >> bit & 1 for index in group}
+        text = gone | {index for index, element in enumerate(elements) if element.role is Role.BODY}
+        kept = [element for index, element in enumerate(elements) if index not in text]
+        body = _filled(
+            [shapes[index] for index in sorted(gone)], [shapes[index] for index in sorted(text - gone)], kept
+        )
+        fields = {"id": f"{template.id[:100]}~{subset:x}", "width": template.width, "height": template.height}
+        # A variant past a template's limits is simply not trained on.
+        with suppress(InvalidInput):
+            variants.append(Template.parse(fields | {"columns": template.columns, "elements": kept + body}))
+    return variants
+
+
+def _remoteness(caption: Polygon, photo: Polygon) -> float:
+    """A caption between two photos belongs to the one above it."""
+    return caption.distance(photo) + _GUTTER_MM * (photo.bounds[1] > caption.centroid.y)
+
+
+def _subsets(count: int, limit: int, random: Random) -> list[int]:
+    """Non-empty subsets, as bit masks."""
+    if 2**count - 1 <= limit:
+        return list(range(1, 2**count))
+    chosen: set[int] = set()
+    while len(chosen) < limit:
+        chosen.add(random.randrange(1, 2**count))
+    return sorted(chosen)
+
+
+def _filled(freed: list[Polygon], bodies: list[Polygon], kept: list[Element]) -> list[dict[str, object]]:
+    """The body boxes, those beside the freed room having grown into it across the gutter."""
+    room = shapely.union_all(freed)
+    beside = shapely.dwithin(bodies, room, _GUTTER_MM)
+    joined = shapely.union_all([room, *(body for body, near in zip(bodies, beside, strict=True) if near)])
+    closed = joined.buffer(_GUTTER_MM / 2, join_style="mitre").buffer(-_GUTTER_MM / 2, join_style="mitre")
+    grown = shapely.difference(closed, shapely.union_all([element.shape for element in kept]))
+    parts = [
+        *shapely.get_parts(grown.simplify(0.01)),
+        *(b for b, near in zip(bodies, beside, strict=True) if not near),
+    ]
+    return [
+        {
+            "class": Role.BODY,
+            "polygon": list(part.exterior.coords),
+            "holes": [list(h.coords) for h in part.interiors],
+        }
+        for part in parts
+        if isinstance(part, Polygon) and part.area >= 1
+    ]
