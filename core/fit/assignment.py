@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Mask
+
 _MOST_FOR_HALL = 7  # frames; the test doubles in cost with each
 
 
@@ -50,30 +52,25 @@ def cheapest(costs: list[list[float]]) -> list[int]:
     return column_of
 
 
-def can_fill(suited: NDArray[np.unsignedinteger[Any]]) -> NDArray[np.bool_]:
+def can_fill(suited: NDArray[np.unsignedinteger[Any]]) -> Mask:
     """Whether each column's frames can all have different photos; a frame has a bit set for each that suits.
 
     By Hall's theorem they can if, and only if, any k of the frames are suited by at least k photos.
     """
     frames, sets = suited.shape
-    result: NDArray[np.bool_]
     if frames == 1:
-        result = suited[0] != 0
-    elif frames <= _MOST_FOR_HALL:
-        unions = np.zeros((1 << frames, sets), suited.dtype)
-        for frame in range(frames):
-            np.bitwise_or(unions[: 1 << frame], suited[frame], out=unions[1 << frame : 2 << frame])
-        result = np.logical_and.reduce(np.bitwise_count(unions[1:]) >= _subset_sizes(frames))
-    else:
-        result = np.logical_and.reduce(suited != 0)
-        for index in np.flatnonzero(result):
-            result[index] = _can_fill_one(suited[:, index].tolist())
-    return result
+        return suited[0].astype(bool)
+    if frames > _MOST_FOR_HALL:
+        return np.array([all(bits) and _can_fill_one(bits) for bits in suited.T.tolist()], bool)
+    unions = np.zeros((1 << frames, sets), suited.dtype)
+    for frame in range(frames):
+        np.bitwise_or(unions[: 1 << frame], suited[frame], out=unions[1 << frame : 2 << frame])
+    return np.asarray(np.logical_and.reduce(np.bitwise_count(unions[1:]) >= _subset_sizes(frames)))
 
 
 @cache
 def _subset_sizes(frames: int) -> NDArray[np.uint8]:
-    return np.bitwise_count(np.arange(1, 1 << frames))[:, None]
+    return np.array([[subset.bit_count()] for subset in range(1, 1 << frames)], np.uint8)
 
 
 def _can_fill_one(suited: list[int]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats, Mask
 from core.fit.capacity import Room
 from core.fit.settings import Tolerance
 
@@ -25,17 +26,17 @@ class Limits:
         lines, estimated, stated, estimate_of_stated = flat.reshape(-1, len(NO_ROOM)).T
         estimated = np.ceil(estimated * _correction(stated, estimate_of_stated) - _ROUNDING)
         self.lines = _whole(lines)
-        self.estimated: NDArray[np.bool_] = estimated > 0
+        self.estimated: Mask = estimated > 0
         self.capacity = _whole(stated + estimated)
         # Type scales in both directions, so capacity goes as the inverse square of its size.
         self.smallest = _whole(stated + np.ceil(estimated / (1 + flex) ** 2))
         self.largest = _whole(stated + estimated / (1 - flex) ** 2)
         self.least = _whole(np.maximum(np.ceil(self.smallest * (1 - tolerance.under) - _ROUNDING), 1))
         self.most = _whole(self.largest * (1 + tolerance.over) + _ROUNDING)
-        self.absent: NDArray[np.bool_] = self.capacity == 0
+        self.absent: Mask = self.capacity == 0
 
 
-def _correction(stated: NDArray[np.float64], estimate: NDArray[np.float64]) -> float:
+def _correction(stated: Floats, estimate: Floats) -> float:
     ratios = stated[estimate > 0] / estimate[estimate > 0]
     ratios = np.sort(ratios[(ratios < _PLAUSIBLE) & (ratios > 1 / _PLAUSIBLE)])
     # The median, without np.median: its first call imports numpy.ma.
@@ -43,4 +44,4 @@ def _correction(stated: NDArray[np.float64], estimate: NDArray[np.float64]) -> f
 
 
 def _whole(values: NDArray[np.floating]) -> NDArray[np.int32]:
-    return np.minimum(values, _MOST).astype(np.int32)
+    return np.array(np.minimum(values, _MOST), np.int32)

@@ -3,18 +3,19 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats, Indices, Mask
 from core.fit.article import Photo
 from core.fit.assignment import can_fill, cheapest
 from core.fit.calibration import NO_ROOM
 from core.fit.capacity import Capacity
 from core.fit.report import PhotoFit
 from core.fit.settings import FitSettings
-from core.fit.texts import Mask, TextFrames
+from core.fit.texts import TextFrames
 
 _ROUNDING = 1e-9  # a 4:3 photo in a square frame loses 25% exactly, and fits
 # The work that a change takes, where cutting a tenth of the body is 0.1.
@@ -45,12 +46,12 @@ class PhotoFrames:
         self.captions = TextFrames([frame.caption or NO_ROOM for frame in self.frames], settings.caption)
 
         places = np.argsort(order)
-        self._counts = np.array([len(capacity.photos) for capacity in capacities], dtype=np.intp)
+        self._counts: Indices = np.array([len(capacity.photos) for capacity in capacities], dtype=np.intp)
         self._owners = np.repeat(np.arange(len(capacities)), self._counts)[order]
         ends = np.cumsum(self._counts)
         self._place_list: list[int] = places.tolist()
         self._starts: list[int] = [0, *ends.tolist()]
-        self._frameless = self._counts == 0
+        self._frameless: Mask = self._counts == 0
         self._frameless.flags.writeable = False
         # Templates with as many frames as each other are judged together: one column of places each.
         self._groups = []
@@ -76,7 +77,7 @@ class PhotoFrames:
         if not offers:
             return self._frameless
         bits = np.uint8 if len(offers) <= 8 else np.uint64
-        suited = np.zeros(len(self.frames), bits)
+        suited: NDArray[Any] = np.zeros(len(self.frames), bits)
         for photo, (_, narrowest, widest, caption) in enumerate(offers):
             among = slice(bisect_left(self._aspect_list, narrowest), bisect_right(self._aspect_list, widest))
             stretch, bit = suited[among], bits(1 << photo)
@@ -137,13 +138,14 @@ class PhotoFrames:
     def work(self, offers: list[Offer], template: int) -> float:
         """How much has to change before the photos fit."""
         chosen, costs = self.assign(offers, self.places(template))
-        return sum(row[photo] for row, photo in zip(costs, chosen, strict=True)) / _WORK_FIRST
+        return sum(int(row[photo]) for row, photo in zip(costs, chosen, strict=True)) / _WORK_FIRST
 
-    def least_work(self, offers: list[Offer], templates: NDArray[np.intp]) -> NDArray[np.float64]:
+    def least_work(self, offers: list[Offer], templates: Indices) -> Floats:
         """A quick lower bound of `work`, for templates that are not admitted."""
-        return np.maximum((self._counts[templates] - len(offers)) * _NEW_PHOTO, _ANY_CHANGE)
+        work: Floats = np.maximum((self._counts[templates] - len(offers)) * _NEW_PHOTO, _ANY_CHANGE)
+        return work
 
-    def work_if_shared(self, offers: list[Offer], templates: NDArray[np.intp]) -> NDArray[np.float64]:
+    def work_if_shared(self, offers: list[Offer], templates: Indices) -> Floats:
         """A closer bound, and a slower one: each frame takes its best photo, even if another has it."""
         best = np.full(len(self.frames), _NEW_PHOTO)
         for aspect, narrowest, widest, caption in offers:

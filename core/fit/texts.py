@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.arrays import Floats, Indices, Mask
 from core.fit.calibration import Limits
 from core.fit.capacity import Room
 from core.fit.report import TextFit
 from core.fit.settings import Tolerance
-
-Mask = NDArray[np.bool_]
 
 
 class TextFrames:
@@ -35,10 +33,10 @@ class TextFrames:
             return (self.least <= chars) & (self.most >= chars) if chars else self.absent
         return (self.least[among] <= chars) & (self.most[among] >= chars) if chars else self.absent[among]
 
-    def excess(self, chars: int, indices: NDArray[np.intp] | slice) -> NDArray[np.float64]:
+    def excess(self, chars: int, indices: Indices | slice) -> Floats:
         """The share of the text to cut, or of the least that fits to add; 0 where it fits."""
         if not chars:
-            return 1.0 - self.absent[indices]
+            return np.where(self.absent[indices], 0.0, 1.0)
         return 1 - np.minimum(np.minimum(self.most[indices] / chars, chars / self.least[indices]), 1)
 
     def shortfall(self, chars: int, index: int) -> int:

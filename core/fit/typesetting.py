@@ -59,10 +59,15 @@ def set_lines(template: Template, outlines: Sequence[Outline], index: int, typog
 
 
 def _headline_type(frame: Outline, face: Face) -> tuple[float, float]:
-    """The size, near the one that suits the frame's area, at which whole lines fill its height."""
+    """A pitch at which whole lines fill the frame, and the width of line that a character then takes.
+
+    One line more or less would multiply the count by up to four, while a desk has every size between.
+    So a character takes the area that it has in the size suited to the frame, whatever the lines.
+    """
     suited = face.line_pitch * (frame.width * frame.height / _HEADLINE_AREA_MM2) ** _HEADLINE_GROWTH
-    pitch = frame.height / max(1, round(frame.height / max(suited, _SMALLEST_HEADLINE_MM)))
-    return pitch, pitch * face.char_width / face.line_pitch
+    suited = min(max(suited, _SMALLEST_HEADLINE_MM), frame.height)
+    pitch = frame.height / int(frame.height / suited + 0.35)
+    return pitch, suited * (suited * face.char_width / face.line_pitch) / pitch
 
 
 def _columns(template: Template, frame: Outline, typography: Typography) -> list[Span]:

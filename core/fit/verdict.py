@@ -6,11 +6,12 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats, Mask
 from core.fit import wording
 from core.fit.article import Article
 from core.fit.photos import PhotoFrames
 from core.fit.report import FitReport
-from core.fit.texts import Mask, TextFrames
+from core.fit.texts import TextFrames
 
 # The work of rewriting a whole text, the body's being 1. Losing all of one is a last resort.
 _WORK = {"body": 1.0, "title": 0.2, "subtitle": 0.15, "lead": 0.25, "quote": 0.2}
@@ -110,11 +111,11 @@ class Verdict:
         return [int(misses[place]) for _, place in best[:n]]
 
 
-def _steps(work: NDArray[np.float64]) -> NDArray[np.int64]:
+def _steps(work: Floats) -> NDArray[np.int64]:
     return (work / _SAME_WORK + 0.5).astype(np.int64)
 
 
-def _lowest(work: NDArray[np.float64], n: int) -> NDArray[np.int64]:
+def _lowest(work: Floats, n: int) -> NDArray[np.int64]:
     """The places of the `n` lowest values, lowest first and stable, without sorting them all."""
     keys = _steps(work) * len(work) + np.arange(len(work))
     return np.sort(np.partition(keys, n)[:n] if n < len(keys) else keys) % max(len(work), 1)

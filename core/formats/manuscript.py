@@ -11,8 +11,10 @@ from markdown_it.token import Token
 from core.formats.visible_text import count_markup, count_text
 
 _LONGEST_HEADLINE = 200
+_NARROWEST_WRAP = 55
 _FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _FRONT_FIELD = re.compile(r"^(title|subtitle|lead):(.*)$", re.MULTILINE | re.IGNORECASE)
+_FULL_STOP = re.compile(r"(?<!\b[A-Z])(?<!\.)\.\s?[\"'”’»]?$")  # but not that of "U.S." or "..."
 _BYLINE = re.compile(r"[*_]+(?:by|par) ", re.IGNORECASE)
 # People indent paragraphs; they do not mean code by it.
 _MARKDOWN = MarkdownIt("commonmark").enable("table").disable("code")
@@ -64,11 +66,10 @@ def _opens_with_headline(text: str) -> bool:
     if not rest or len(first) > _LONGEST_HEADLINE or first.startswith(("# ", "##", ">", "![", "<", "```")):
         return False
     second = rest.partition("\n")[0].strip()
-    is_sentence = first.endswith(".") and not re.search(r"(?:\b[A-Z]|\.\.)\.$", first)  # not "U.S." or "..."
-    if is_sentence or (second and not second.strip("=-")):  # underlined is marked
+    if _FULL_STOP.search(first) or (second and not second.strip("=-")):  # underlined is marked
         return False
     # In hard-wrapped text the first line is as long as the next, and the sentence runs on.
-    return not second or (not second[0].islower() and len(first) < 0.8 * len(second))
+    return not second or (not second[0].islower() and len(first) < max(_NARROWEST_WRAP, 0.8 * len(second)))
 
 
 def _blocks(tokens: list[Token], story: Manuscript) -> Iterator[_Block]:

@@ -8,7 +8,7 @@ _WIDTHS = {" ,.": 0.25, "il": 0.28, "fjt’:-": 0.33, "sI": 0.39, "cerz": 0.44, 
 _WIDTHS |= {"FP": 0.61, "BELTZ": 0.67, "wACDNRUVXY": 0.72, "GHKOQ": 0.78, "m": 0.83, "MW": 0.97}
 _LETTERS = {letter: width for letters, width in _WIDTHS.items() for letter in letters}
 _USUAL, _SPACE = 0.56, 0.25
-_TRIED = 7  # phrases, from those that would just fill the lines downwards
+_TRIED = 10  # phrases, from those that would just fill the lines downwards
 
 Line = tuple[str, float]  # its words, and their width in ems
 
@@ -31,7 +31,7 @@ class Phrases:
             scale = min(length / width for (_, width), length in zip(lines, room, strict=False))
             inked = min(scale, 1) ** 3 * sum(width for _, width in lines) / sum(room)
             # A little chance, or templates of one size would all carry the same words.
-            options.append((inked + 0.012 * ((seed >> index % 24) & 7), lines, scale))
+            options.append((inked + 0.025 * ((seed >> index % 24) & 7), lines, scale))
         _, lines, scale = max(options)
         return lines, scale
 
@@ -95,6 +95,17 @@ Market hall opens its doors after two years of work
 The small club that took on the league and won it all
 City votes to give its old docks back to the people
 Night trains return to the coast for the first time in years
+Lights go up again at the theatre the town would not let close
+A century of Saturdays: the market that never missed a week
+Salmon are back in the river after sixty years away
+New hospital wing will be ready by the autumn
+Farmers look to the sky as the dry spell drags on
+Young side holds its nerve to reach the final
+Museum finds a lost painting in its own attic
+Volunteers plant a forest in a single weekend
+Work on the ring road will finish a year early, say its builders
+The last lighthouse keeper hands in the keys and looks back on forty winters
+Record crowds, late trains and not a drop of rain: the festival in full swing
 How one village kept its school, its shop and its last bus home
 Thousands line the quay as the tall ships come home on the tide
 After ten years and three false starts, the new bridge opens to traffic
@@ -121,8 +132,8 @@ Supporters say it was worth the wait, but questions remain over cost
 Work starts in the spring and should be over in time for the summer season
 The decision ends months of doubt for hundreds of families on both sides of the river
 Supporters say that it was well worth the wait, but questions remain over the cost and who will meet it
-Work starts in the spring and should take two years, with roads kept open and a review promised after the first winter
-The decision, taken late last night, ends months of doubt for hundreds of families on both sides of the river and clears the way for work to begin
+Work starts in the spring and should take two years, with the roads kept open throughout
+The decision, taken late last night, ends months of doubt for hundreds of families on both sides of the river
 """)
 
 QUOTES = Phrases("""
@@ -139,8 +150,7 @@ QUOTES = Phrases("""
 “It took ten years, but I would do it all again tomorrow if I had to”
 “When the doors opened this morning there was a queue all the way down to the river”
 “People told us that it could not be done. We thanked them, went home and got on with doing it”
-“I have lived here all my life and I have never seen the whole town pull together the way it has done this year”
-“We asked for very little, and we kept on asking. In the end somebody listened, and that has made all the difference to the people who live here”
+“I have lived here all my life and have never seen the town pull together the way it has done this year”
 """)
 
 TAGS = ("NEWS", "SPORT", "REGION", "CULTURE", "BUSINESS", "REPORT")

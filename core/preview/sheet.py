@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from core.fit.settings import Typography
-from core.preview.svg import INK, PAPER, SANS, document, number, words
+from core.preview.svg import INK, PAPER, SANS, document, number, rule, words
 from core.preview.template import DEFAULT_TYPOGRAPHY, draw
 from core.templates.template import Template
 
@@ -35,8 +35,8 @@ def render_sheet(
     parts = []
     for heading, items in rows:
         heading = heading if len(heading) <= 100 else f"{heading[:99]}…"
+        parts.append(rule(margin, y, room, INK, em / 8))
         parts.append(
-            f'<path d="M{number(margin)} {number(y)}h{number(room)}" stroke="{INK}" stroke-width="{em / 8:.2f}"/>'
             f'<text x="{number(margin)}" y="{number(y + 2.2 * em)}" font-size="{number(1.8 * em)}" '
             f'font-weight="700" fill="{INK}">{words(heading)}</text>'
         )

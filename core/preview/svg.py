@@ -25,6 +25,11 @@ def area(rings: Iterable[Sequence[Sequence[float]]], paint: str) -> str:
     return f'<path d="{path}" {paint}/>' if path else ""
 
 
+def rule(x: float, y: float, length: float, colour: str, thickness: float) -> str:
+    path = f"M{number(x)} {number(y)}h{number(length)}"
+    return f'<path d="{path}" stroke="{colour}" stroke-width="{thickness:.2f}"/>'
+
+
 def document(width: float, height: float, size: str, title: str, content: str) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:g} {height:g}" {size} role="img" '

@@ -51,7 +51,7 @@ def draw(template: Template, typography: Typography, *, labels: bool) -> str:
     for index, frame in enumerate(outlines):
         if frame.element.role not in _PICTURES:
             if any(_lies_on(frame, under) for under in photos):
-                parts.append(_shape(frame, f'fill="{PAPER}" fill-opacity=".8"'))
+                parts.append(_shape(frame, f'fill="{PAPER}" fill-opacity=".88"'))
             parts.append(_text(template, outlines, index, typography, random))
     if labels:
         parts += [_label(frame) for frame in outlines]

@@ -6,10 +6,10 @@ from random import Random
 from core.fit.outline import Outline
 from core.fit.typesetting import Setting
 from core.preview.dummy_copy import TAGS, Phrases
-from core.preview.svg import ACCENT, SANS, number
+from core.preview.svg import ACCENT, SANS, number, rule
 
 _LARGEST_TYPE = 1.02  # of the line pitch
-_LIGHT_WIDTH = 0.93  # of Times Italic against Times Bold
+_LIGHT_WIDTH = 0.96  # of Times Italic against Times Bold
 _MOST_DISPLAY_LINES = 40
 
 
@@ -30,8 +30,8 @@ def display_type(setting: Setting, phrases: Phrases, seed: int, colour: str, *, 
     size = min(size * scale, setting.pitch * _LARGEST_TYPE)
     # `textLength` holds the line to its frame where a wider face stands in for Times.
     texts = "".join(
-        f'<text x="{number(x)}" y="{number(y + 0.25 * size)}" textLength="{number(width * size * narrowing)}" '
-        f'lengthAdjust="spacingAndGlyphs">{words}</text>'
+        f'<text x="{number(x)}" y="{number(y + 0.25 * size)}" lengthAdjust="spacingAndGlyphs" '
+        f'textLength="{number(width * size * narrowing)}">{words}</text>'
         for (words, width), (x, y, _) in zip(lines, slots, strict=False)
     )
     face = 'font-weight="700"' if bold else 'font-style="italic"'
@@ -67,8 +67,7 @@ def tag(frame: Outline, seed: int) -> str:
     name = TAGS[seed % len(TAGS)]
     size = min(0.8 * frame.height, 3.6, frame.width / (0.75 * len(name)))
     end, middle = frame.left + 0.75 * len(name) * size + 1, frame.top + frame.height / 2
-    rule = f'<path d="M{number(end)} {number(middle)}H{number(frame.right)}" stroke="{ACCENT}" stroke-width=".25"/>'
     return (
         f'<text x="{number(frame.left)}" y="{number(middle + 0.36 * size)}" font-family="{SANS}" '
         f'font-size="{size:.2f}" font-weight="700" fill="{ACCENT}">{name}</text>'
-    ) + (rule if frame.right - end > 3 else "")
+    ) + (rule(end, middle, frame.right - end, ACCENT, 0.25) if frame.right - end > 3 else "")
