@@ -59,7 +59,7 @@ def can_fill(suited: NDArray[np.unsignedinteger[Any]]) -> Mask:
     """
     frames, sets = suited.shape
     if frames == 1:
-        return suited[0].astype(bool)
+        return np.asarray(suited[0], bool)
     if frames > _MOST_FOR_HALL:
         return np.array([all(bits) and _can_fill_one(bits) for bits in suited.T.tolist()], bool)
     unions = np.zeros((1 << frames, sets), suited.dtype)

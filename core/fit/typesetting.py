@@ -16,6 +16,7 @@ _BACKGROUND = 0.9  # an element that covers this much of the body lies under it,
 # Bigger frames take both bigger type and more words, so the pitch grows slower than the frame's side.
 _HEADLINE_AREA_MM2, _HEADLINE_GROWTH = 137 * 20, 0.35
 _SMALLEST_HEADLINE_MM = 3.5
+_MOST_CROSSINGS = 20_000  # of lines with edges in one frame: several times a crowded broadsheet page
 
 
 class Block(NamedTuple):
@@ -107,15 +108,7 @@ def _free_spans(
     if frame.is_rectangle and not obstacles:
         return [(frame.top, count, [(frame.left, frame.right)])]
     ink = _INK * pitch
-    # A line differs from the one above only at a corner or along a slant, so only those are scanned.
-    changes = {0, count}
-    for outline, reach in [(frame, ink)] + [(other, ink + standoff) for other in obstacles]:
-        for x0, y0, x1, y1 in outline.edges():
-            if x0 != x1:
-                first = int((y0 - reach - frame.top) / pitch + 0.5)
-                last = int((y1 + reach - frame.top) / pitch + 0.5)
-                changes.update(range(max(first, 0), min(last + 1, count)))
-    runs = list(pairwise(sorted(changes)))
+    runs = _runs([(frame, ink)] + [(other, ink + standoff) for other in obstacles], frame.top, pitch, count)
     middles = [frame.top + (start + 0.5) * pitch for start, _ in runs]
     insides, cuts = zip(*frame.scan(middles, ink), strict=True)
     for other in obstacles:
@@ -125,3 +118,22 @@ def _free_spans(
         (frame.top + start * pitch, end - start, without(inside, cut))
         for (start, end), inside, cut in zip(runs, insides, cuts, strict=True)
     ]
+
+
+def _runs(
+    outlines: list[tuple[Outline, float]], top: float, pitch: float, count: int
+) -> list[tuple[int, int]]:
+    """The ranges of lines that are alike: a line differs from the last only at a corner or along a slant."""
+    slants, crossings = [], 0
+    for outline, reach in outlines:
+        for x0, y0, x1, y1 in outline.edges():
+            first = max(int((y0 - reach - top) / pitch + 0.5), 0)
+            end = min(int((y1 + reach - top) / pitch + 1.5), count)
+            crossings += max(end - first, 0)
+            if x0 != x1:
+                slants.append((first, end))
+    step = 1 + crossings // _MOST_CROSSINGS  # a tangle is followed less closely, to bound the time
+    changes = {0, count}
+    for first, end in slants:
+        changes.update(range(first - first % step, end, step))
+    return list(pairwise(sorted(changes)))

@@ -35,7 +35,8 @@ class _Block(NamedTuple):
 
 def read_manuscript(text: str) -> Manuscript:
     story = Manuscript()
-    text = "\n".join(line.rstrip() for line in text.removeprefix("\ufeff").splitlines()).strip()
+    text = text.removeprefix("\ufeff").replace("\u00a0", " ")  # Markdown's marks need a plain space
+    text = "\n".join(line.rstrip() for line in text.splitlines()).strip()
     if front := _FRONT_MATTER.match(text):
         for name, value in _FRONT_FIELD.findall(front[1]):
             if length := count_text(value.strip().strip("\"'>|")):

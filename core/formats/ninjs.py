@@ -15,7 +15,7 @@ _MAIN = {"", "main", "text", "html", "xhtml", "richtext"}
 _SUBTITLES = {"sub", "subhead", "subheading", "subheadline", "subtitle", "deck", "dek"}
 _LEADS = {"lead", "lede", "standfirst", "intro", "summary", "abstract", "teaser"}
 _PICTURES = {"picture", "graphic", "image", "photo"}
-_MAYBE_PICTURES = {"", "text", "composite", "component"}
+_NEVER_PICTURES = {"video", "audio", "event", "planning"}
 _IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|tiff?|webp|avif|heic)(?:$|[?#])", re.IGNORECASE)
 _SURELY_MARKUP = re.compile(r"</[a-zA-Z]+>|<(?:p|br ?/?)>")
 
@@ -91,8 +91,8 @@ def _associated_photos(item: Item) -> list[Item]:
 
 def _photo(item: Item, place: str) -> Item | None:
     """The item as a photo, if it is one. Agencies omit or mistype `type`, so renditions count too."""
-    kind = _string(item, "type", place).lower()
-    if kind not in _PICTURES and kind not in _MAYBE_PICTURES:
+    kind = _string(item, "type", place).strip().lower()
+    if kind in _NEVER_PICTURES:
         return None
     is_picture, width, height = kind in _PICTURES, 0.0, 0.0
     for where, rendition in _entries(item, "renditions", place):

@@ -13,7 +13,7 @@ from core.formats.ninjs import article_from_ninjs
 from core.formats.photo_file import photo_size
 from core.formats.text import decode, parse_json
 
-MAX_STORY_CHARS = 200_000  # six broadsheet pages of solid text
+MAX_STORY_CHARS = 100_000  # three broadsheet pages of solid text
 _MAX_FILE_BYTES = 4_000_000
 _REMOTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//")
 

@@ -106,6 +106,12 @@ Volunteers plant a forest in a single weekend
 Work on the ring road will finish a year early, say its builders
 The last lighthouse keeper hands in the keys and looks back on forty winters
 Record crowds, late trains and not a drop of rain: the festival in full swing
+Islanders win their fight to keep the winter ferry running
+First trams in sixty years roll through the old town
+Choir of five hundred fills the square on its opening night
+Rescue crews praised as the valley dries out after its wettest week in a century
+From a shed by the canal to the world stage: the boatyard that refused to close its doors
+Schools, buses and a new bridge are the winners as the council agrees its budget for the year
 How one village kept its school, its shop and its last bus home
 Thousands line the quay as the tall ships come home on the tide
 After ten years and three false starts, the new bridge opens to traffic

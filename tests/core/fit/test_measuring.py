@@ -79,6 +79,11 @@ def test_lines_stay_in_their_frame_and_off_what_lies_on_it(layout):
     assert covered > 0.8 * free.area
 
 
+def test_a_tangle_of_overlapping_frames_is_still_measured_by_its_area():
+    triangles = [element("body", [[0, 0], [2000, 0], [0, 4000]])] * 30
+    assert body_of(*triangles, columns=1)[1] == pytest.approx(2000 * 4000 / 2 / (3.5 * 1.5), rel=0.01)
+
+
 def test_headlines_grow_steadily_with_their_frame():
     held = [
         measure(template(element("title", box(0, 0, 137, height))), Typography()).texts["title"].estimated

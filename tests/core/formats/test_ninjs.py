@@ -55,6 +55,11 @@ def test_a_description_is_a_storys_lead_and_a_pictures_caption():
     assert article_from_ninjs(picture) == Article(photos=[LARGE | {"caption_chars": 7}])
 
 
+def test_a_picture_of_an_unknown_type_is_known_by_its_renditions():
+    item = {"associations": [{"type": "Bild", "renditions": [LARGE]}]}
+    assert article_from_ninjs(item) == Article(photos=[LARGE])
+
+
 def test_only_pictures_are_photos_and_each_counts_once():
     picture = {"uri": "urn:1", "type": "picture", "renditions": [{"width": "3000", "height": "2000"}]}
     associations = [

@@ -34,6 +34,7 @@ def photo(path, orientation=1):
 
 def test_markdown_has_all_five_texts():
     assert article_from_text(MARKDOWN) == Article(**WHOLE)
+    assert article_from_text(MARKDOWN.replace(" ", "\u00a0")) == Article(**WHOLE)
 
 
 @pytest.mark.parametrize(
@@ -137,5 +138,5 @@ def test_a_bad_photo_is_named(tmp_path):
 
 
 def test_an_endless_story_is_refused():
-    with pytest.raises(TooLarge, match="200,000"):
-        article_from_text("a" * 200_001)
+    with pytest.raises(TooLarge, match="100,000"):
+        article_from_text("a" * 100_001)
