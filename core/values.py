@@ -9,6 +9,7 @@ from pydantic_core import ErrorDetails
 from core.errors import InvalidInput
 
 MAX_NAME_LENGTH = 200
+MAX_COUNT = 10**12
 _JOINERS = "\u200c\u200d"  # invisible, but part of Persian and Indic spelling
 
 
@@ -81,4 +82,4 @@ NotAFlag = BeforeValidator(_not_a_flag)
 
 Name = Annotated[str, BeforeValidator(read_name, json_schema_input_type=str | int)]
 Id = Annotated[str, BeforeValidator(read_id, json_schema_input_type=str | int)]
-Count = Annotated[int, Field(ge=0, le=10**12), NotAFlag]
+Count = Annotated[int, Field(ge=0, le=MAX_COUNT), NotAFlag]

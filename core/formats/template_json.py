@@ -6,6 +6,8 @@ from core.errors import InvalidInput
 from core.formats.text import decode, parse_json
 from core.templates.batch import Batch
 
+MAX_TEMPLATES = 100_000
+
 # Pretty-printed JSON indents its inner objects, so only JSON Lines has a whole one at the margin.
 _WHOLE_OBJECT_LINE = re.compile(r"^\{.*\}[ \t]*$", re.MULTILINE)
 
@@ -25,7 +27,11 @@ def read_json_templates(name: str, data: bytes, batch: Batch) -> None:
         return
     if isinstance(document, dict) and list(document) == ["templates"]:  # the body of `add_templates`
         document = document["templates"]
-    if isinstance(document, list):
+    if document == []:
+        batch.problems.append(f"{name}: the list of templates is empty")
+    elif isinstance(document, list) and len(document) > MAX_TEMPLATES:
+        batch.problems.append(f"{name}: more than {MAX_TEMPLATES:,} templates in one file")
+    elif isinstance(document, list):
         for number, item in enumerate(document, 1):
             batch.add(item, f"{name}, item {number}")
     else:
@@ -33,6 +39,9 @@ def read_json_templates(name: str, data: bytes, batch: Batch) -> None:
 
 
 def _read_lines(name: str, text: str, batch: Batch) -> None:
+    if text.rstrip().count("\n") >= MAX_TEMPLATES:
+        batch.problems.append(f"{name}: more than {MAX_TEMPLATES:,} lines in one file")
+        return
     for number, line in enumerate(text.split("\n"), 1):
         # Files joined end to end keep their byte-order marks.
         if line := line.removeprefix("\ufeff").rstrip():

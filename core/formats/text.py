@@ -24,7 +24,11 @@ def parse_json(text: str, *, first_line: int = 1) -> Any:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         place = f"line {first_line + error.lineno - 1}, column {error.colno}"
-        raise InvalidInput(f"{place}: not JSON: {error.msg}") from None
+        closes_early = (
+            text[error.pos : error.pos + 1] in ("]", "}") and text[: error.pos].rstrip()[-1:] == ","
+        )
+        cause = "a comma stands before the closing bracket" if closes_early else error.msg
+        raise InvalidInput(f"{place}: not JSON: {cause}") from None
     except _RepeatedKey as key:
         place = f"line {first_line}" if "\n" not in text.strip() else "in one object"
         raise InvalidInput(f"{place}: the key {key.args[0]!r:.60} appears twice") from None

@@ -1,11 +1,12 @@
 """Use counts by template id, from a table as people save it: CSV, TSV or .xlsx."""
 
+from contextlib import suppress
 from itertools import islice
 
 from core.errors import InvalidInput, TooLarge
 from core.formats.text import decode
 from core.formats.usage.columns import HEADER_WITHIN, Columns, by_content, by_header, says_total
-from core.formats.usage.counts import is_number, read_count
+from core.formats.usage.counts import formatted_ids, is_number, read_count
 from core.formats.usage.rows import DELIMITERS, Row, stated_delimiter, text_rows, workbook_sheets
 from core.values import printable, read_id
 
@@ -27,8 +28,11 @@ def read_usage_table(name: str, data: bytes) -> dict[str, int]:
 
 
 def _from_text(text: str) -> dict[str, int]:
-    if "\0" in text:
-        raise InvalidInput("not a text table; save it as CSV UTF-8 or .xlsx")
+    if (nul := text.find("\0")) >= 0:
+        line = text.count("\n", 0, nul) + 1
+        raise InvalidInput(
+            f"line {line}: a NUL character, so not a text table; save it as CSV UTF-8 or .xlsx"
+        )
     delimiter = stated_delimiter(text) or max(DELIMITERS, key=lambda each: _plausibility(text, each))
     rows = list(text_rows(text, delimiter))
     if not rows:
@@ -42,7 +46,9 @@ def _from_text(text: str) -> dict[str, int]:
 
 
 def _plausibility(text: str, delimiter: str) -> tuple[bool, int]:
-    top = list(islice(text_rows(text, delimiter), 2 * HEADER_WITHIN))
+    top: list[Row] = []
+    with suppress(InvalidInput):  # told later, if this is the right delimiter
+        top.extend(islice(text_rows(text, delimiter), 2 * HEADER_WITHIN))
     split = [row for row in top if len(row.cells) > 1]
     return by_header(top) is not None, len(split) + sum(any(map(is_number, row.cells)) for row in split)
 
@@ -66,6 +72,8 @@ def _counts(rows: list[Row], columns: Columns) -> dict[str, int]:
     counts: dict[str, int] = {}
     places: dict[str, str] = {}
     running = 0
+    ids = (row.cell(columns.id) for row in body if is_number(row.cell(columns.uses)))
+    formatted = formatted_ids([id for id in ids if id and not says_total(id)])
     for row in body:
         if _is_furniture(row, columns):
             continue
@@ -82,7 +90,7 @@ def _counts(rows: list[Row], columns: Columns) -> dict[str, int]:
         if (labelled and (adds_up or row is body[-1] or not id_cell)) or (adds_up and not id_cell):
             continue
         try:
-            id = read_id(id_cell)
+            id = read_id(formatted.get(id_cell, id_cell))
         except ValueError as error:
             cause = f"the id {id_cell!r:.60} {error}" if id_cell else f"the count {count} has no id"
             raise InvalidInput(f"{row.place}: {cause}") from None

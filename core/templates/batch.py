@@ -24,7 +24,8 @@ class Batch:
         try:
             record = TemplateRecord.parse(data)
         except InvalidInput as error:
-            named = f", template {data['id']!r:.80}" if isinstance(data, dict) and "id" in data else ""
+            id = data.get("id") if isinstance(data, dict) else None
+            named = f", template {str(id)!r:.80}" if isinstance(id, str | int) else ""
             self.problems.append(f"{place}{named}: {error}")
             return
         if record.id in self._found:

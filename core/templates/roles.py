@@ -34,7 +34,9 @@ _NAMES = {role.value: role for role in Role} | {
 
 def read_role(name: object) -> Role:
     """A class by our name or the paper's French one, whatever its case, accents and hyphens."""
-    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFD", str(name)))).lower()
-    if not isinstance(name, str) or letters not in _NAMES:
+    if not isinstance(name, str):
+        raise ValueError(f"should be the name of a class: {', '.join(Role)}")
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name))).lower()
+    if letters not in _NAMES:
         raise ValueError(f"unknown class {name!r:.60}; the classes are {', '.join(Role)}")
     return _NAMES[letters]

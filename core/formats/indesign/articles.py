@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from core.formats.indesign.content import Content
 from core.formats.indesign.flow import Piece
 from core.formats.indesign.frames import Frame
+from core.formats.indesign.modules import modules
 from core.formats.indesign.nearness import neighbours
 from core.templates.roles import Role
 
@@ -33,6 +34,12 @@ class _Clusters:
     def holding(self, frames: Iterable[Frame]) -> list[_Cluster]:
         return list(dict.fromkeys(self.of[frame] for frame in frames if frame in self.of))
 
+    def sorting(self, pieces: list[Piece]) -> list[list[Piece]]:
+        by_cluster = defaultdict(list)
+        for piece in pieces:
+            by_cluster[self.of[piece.frame]].append(piece)
+        return list(by_cluster.values())
+
     def join(self, clusters: list[_Cluster]) -> _Cluster:
         first, *others = clusters
         for other in others:
@@ -46,16 +53,14 @@ class _Clusters:
 def group_articles(pieces: list[Piece], content: Content) -> list[list[Piece]]:
     clusters = _Clusters(pieces)
     _join_as_declared(clusters, content)
-    pairs = neighbours(pieces, content)
-    for is_last_pass in (False, True):
-        for upper, lower, gap in pairs:
-            a, b = clusters.of[upper.frame], clusters.of[lower.frame]
-            if a is not b and _belong_together(a, b, gap, is_last_pass):
-                clusters.join([a, b])
-    articles = defaultdict(list)
-    for piece in pieces:
-        articles[clusters.of[piece.frame]].append(piece)
-    return list(articles.values())
+    for module in modules(clusters.sorting(pieces), content.rules):
+        pairs = neighbours(module, content)
+        for is_last_pass in (False, True):
+            for upper, lower, gap in pairs:
+                a, b = clusters.of[upper.frame], clusters.of[lower.frame]
+                if a is not b and _belong_together(a, b, gap, is_last_pass):
+                    clusters.join([a, b])
+    return clusters.sorting(pieces)
 
 
 def _join_as_declared(clusters: _Clusters, content: Content) -> None:

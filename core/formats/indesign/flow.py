@@ -52,7 +52,7 @@ def _flow(thread: list[Frame], content: Content) -> Iterator[Piece]:
     openings = list(content.readings[thread[0]].openings) if starts_here else []
     for frame in thread:
         role = content.roles[frame]
-        area = _around_wraps(frame, content) if role == Role.BODY else frame.shape
+        area = _around_wraps(frame, content) if role == Role.BODY and not frame.ignores_wrap else frame.shape
         bands: dict[Role, BaseGeometry] = {}
         while openings and area.area and frame.is_upright:
             opening, passage = openings.pop(0)
@@ -73,7 +73,7 @@ def _around_wraps(frame: Frame, content: Content) -> BaseGeometry:
     columns = _columns(frame)
     wraps = [wrap for wrap in _wraps_on(frame, content) if wrap.zone.intersects(frame.shape)]
     cleared = shapely.union_all([wrap.kept_clear(columns) for wrap in wraps])
-    if frame.ignores_wrap or cleared.intersection(frame.shape).area < 1:
+    if cleared.intersection(frame.shape).area < 1:
         return frame.shape
     area = frame.shape.difference(cleared)
     radius = min(_NARROWEST_MM, frame.width / 2, frame.height / 2) / 2

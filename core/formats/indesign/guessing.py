@@ -3,6 +3,7 @@
 from collections import Counter
 
 from core.formats.indesign.frames import Frame, Page
+from core.formats.indesign.outlines import MM_PER_POINT
 from core.formats.indesign.stories import Story
 from core.formats.indesign.vocabulary import IGNORE, Meaning
 from core.templates.roles import Role
@@ -30,12 +31,14 @@ def guess(frame: Frame, photos: list[Frame], texts: list[Frame], pages: list[Pag
     if size >= max(_DISPLAY_SIZE, 1.4 * usual) and chars < 200:
         if 0 < chars < 3:  # a drop capital or a big figure
             return Role.OTHER
-        return Role.QUOTE if any(_is_set_into(frame, text) for text in texts) else Role.TITLE
+        if any(_is_set_into(frame, text) for text in texts):
+            return Role.QUOTE
+        return Role.LEAD if size < 2 * usual and frame.height > 5 * size * MM_PER_POINT else Role.TITLE
     if frame.is_threaded or frame.columns > 1 or chars > 600:
         return Role.BODY
     stands_out = bool(chars) and (story.main.is_bold or size > 1.15 * usual)
     heads_text = any(_stands_on(frame, text) and text.height > frame.height for text in texts)
-    is_low = frame.height <= (25 if chars else 12) and chars < 350
+    is_low = frame.height <= (35 if chars else 12) and chars < 350
     if is_low and any(_adjoins(frame, photo) for photo in photos) and not (stands_out and heads_text):
         return Role.CAPTION
     if frame.height <= 12 and any(_in_margin(frame, page) for page in pages):

@@ -64,7 +64,9 @@ def read_role_mapping(name: str, data: bytes) -> RoleMapping:
     spellings: dict[str, str] = {}
     for style, value in _entries(name, decode(data)).items():
         try:
-            meanings[style] = IGNORE if words(str(value)) == [IGNORE] else read_role(value)
+            meanings[style] = (
+                IGNORE if isinstance(value, str) and words(value) == [IGNORE] else read_role(value)
+            )
         except ValueError as error:
             raise InvalidInput(f'{name}, {style!r:.80}: {error}, or "{IGNORE}"') from None
         first = spellings.setdefault(_key(style), style)
@@ -74,6 +76,8 @@ def read_role_mapping(name: str, data: bytes) -> RoleMapping:
 
 
 def _entries(name: str, text: str) -> dict[str, object]:
+    if not text.strip():
+        raise InvalidInput(f"{name}: the file is empty")
     is_json = PurePath(name).suffix.lower() == ".json" or text.lstrip().startswith("{")
     try:
         entries = parse_json(text) if is_json else tomllib.loads("\n".join(text.splitlines()))

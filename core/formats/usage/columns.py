@@ -32,7 +32,7 @@ _NOT_A_COUNT = _any_of(
     """last first date dernier derniere premier premiere percent percentage pct pourcentage share part
     rate taux average avg mean moyenne moyen rank rang type"""
 )
-TOTAL = _any_of("total totaux subtotal sum somme")
+_TOTAL = _any_of("total totaux subtotal sum somme")
 _BESIDE_TOTAL = _any_of("grand general sous sub") | _FILLER | _USES | _TEMPLATE
 
 
@@ -45,7 +45,7 @@ class Columns(NamedTuple):
 
 def says_total(cell: str) -> bool:
     found = set(words(cell))
-    return bool(found & TOTAL) and found <= TOTAL | _BESIDE_TOTAL
+    return bool(found & _TOTAL) and found <= _TOTAL | _BESIDE_TOTAL
 
 
 def _id_rank(heading: str) -> int:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from decimal import Decimal
 
-MAX_COUNT = 10**12
+from core.values import MAX_COUNT
 
 # Counts are whole, so a separator before exactly three digits marks thousands.
 _NUMBER = re.compile(
@@ -14,6 +14,9 @@ _NUMBER = re.compile(
     (?P<exponent>[eE][-+]?\d{1,2})?""",
     re.VERBOSE | re.ASCII,
 )
+_FORMATTED_ID = re.compile(
+    r"(?P<digits>[1-9]\d{0,2}(?:[ ,'’]\d{3})+|[1-9]\d*|0)(?P<zeros>[.,]00?)?", re.ASCII
+)
 
 
 def _match(text: str) -> re.Match[str] | None:
@@ -22,6 +25,18 @@ def _match(text: str) -> re.Match[str] | None:
 
 def is_number(text: str) -> bool:
     return _match(text) is not None
+
+
+def formatted_ids(ids: list[str]) -> dict[str, str]:
+    """The digits behind "3 142" or "88.00", if a spreadsheet gave a whole column of ids a number format.
+
+    "007", "1.001" and a "2.0" among other kinds of id are names, and stay as they are.
+    """
+    matches = [_FORMATTED_ID.fullmatch(unicodedata.normalize("NFKC", id)) for id in ids]
+    whole = [match for match in matches if match]
+    if len(whole) < len(ids) or len({match["zeros"] for match in whole}) > 1:
+        return {}
+    return {id: re.sub(r"\D", "", match["digits"]) for id, match in zip(ids, whole, strict=True)}
 
 
 def read_count(text: str) -> int:

@@ -5,6 +5,8 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
 from core.errors import InvalidInput, TooLarge
@@ -14,9 +16,12 @@ MAX_UNPACKED_BYTES = 100 << 20
 MAX_CELLS = 5_000_000
 DELIMITERS = "\t;,|"  # the comma comes late, as it also stands inside numbers
 
+_END = "\0"  # a last line, which an open quotation mark would swallow with all the rows before it
 _SEP_LINE = re.compile(r'\s*"?sep=(.)"?[ \t;,]*(?=\r|\n|$)', re.IGNORECASE)
 _FORCED_TEXT = re.compile(r'="(.*)"')  # how exports keep Excel from turning 007 into 7
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*\s)?r=["']([A-Za-z]+)(\d{1,18})["'][^<>]*(?<!/)>""")
+_UNPLACED_CELL = re.compile(rb"<(?:\w+:)?c(?:>|\s(?![^<>]*\br=))")
+_ROW = re.compile(rb"""<(?:\w+:)?row\b(?:[^<>]*\sr=["'](\d{1,18}))?""")
 
 
 class Row(NamedTuple):
@@ -40,10 +45,14 @@ def stated_delimiter(text: str) -> str | None:
 def text_rows(text: str, delimiter: str) -> Iterator[Row]:
     """Rows that hold something."""
     lines = io.StringIO(_SEP_LINE.sub("", text, count=1) if stated_delimiter(text) else text, newline=None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True)
     line, gap = 1, False
     try:
         for cells in reader:
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                raise csv.Error("it runs to the end of the file")
             if any(cells := [_as_text(cell) for cell in cells]):
                 yield Row(f"line {line}", cells, gap)
             line, gap = reader.line_num + 1, not any(cells)
@@ -58,13 +67,14 @@ def workbook_sheets(data: bytes) -> list[list[Row]]:
     try:
         book = CalamineWorkbook.from_filelike(_within_limits(data))
         sheets = [
-            list(_sheet_rows(sheet.name, book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)))
+            book.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
         ]
+        tables = [list(_sheet_rows(sheet.name, sheet.to_python(skip_empty_area=False))) for sheet in sheets]
     except CalamineError as error:
         raise InvalidInput(f"damaged workbook ({error})") from None
-    return [rows for rows in sheets if rows]
+    return [rows for rows in tables if rows]
 
 
 def _within_limits(data: bytes) -> io.BytesIO:
@@ -75,13 +85,23 @@ def _within_limits(data: bytes) -> io.BytesIO:
     with zipfile.ZipFile(copy, "w") as checked:
         for name in sorted(archive.names):
             checked.writestr(name, member := archive.read(name))
-            if filled := _FILLED_CELL.findall(member):
-                width = max(_column_number(letters[:8]) for letters in {letters for letters, _ in filled})
-                cells += width * max(int(row) for _, row in filled)
+            cells += _span(member)
             if cells > MAX_CELLS:
                 raise TooLarge(f"the sheets span more than {MAX_CELLS:,} cells; delete any stray far ones")
     copy.seek(0)
     return copy
+
+
+def _span(part: bytes) -> int:
+    """At least the number of cells in the rectangle around those that hold something."""
+    filled = _FILLED_CELL.findall(part)
+    width = max((_column_number(letters[:8]) for letters in {letters for letters, _ in filled}), default=0)
+    height = max((int(row) for _, row in filled), default=0)
+    if _UNPLACED_CELL.search(part):  # each such cell follows the one before it
+        rows = _ROW.split(part)
+        width += max(row.count(b"<") for row in rows[2::2] or [part])
+        height += len(rows) // 2 + max(map(int, filter(None, rows[1::2])), default=0)
+    return width * height
 
 
 def _column_number(letters: bytes) -> int:
@@ -102,5 +122,7 @@ def _as_text(value: object) -> str:
             return str(int(value))
         # The number 1.234 must not pass for the text "1.234", which means thousands.
         return f"{value}0" if re.search(r"\.\d{3}$", str(value)) else str(value)
+    if isinstance(value, date):
+        return f"{value:%Y/%m/%d} (a date)"  # refused as an id and as a count: Excel made it of "3-1"
     text = str(value).replace("\ufeff", "").replace("\u200b", "").strip()
     return match[1] if (match := _FORCED_TEXT.fullmatch(text)) else text
