@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 
 import numpy as np
-from sklearn.cluster import KMeans
+from scipy.cluster.vq import kmeans, kmeans2, vq
 
 from core.arrays import Indices
 from core.evaluation.results import MethodName
@@ -37,8 +37,13 @@ def contenders(candidates: Candidates, n: int, cap: int, radius: float) -> dict[
 def classic_clusdiv(candidates: Candidates, n: int, cap: int, seed: int) -> list[int]:
     """CClusDiv: n clusters of usage, found by k-means for each request."""
     usage = candidates.usage[candidates.ranked]
-    means = KMeans(min(n, len(np.unique(usage))), n_init=1, random_state=seed)
-    return _clusdiv(candidates.ranked, means.fit_predict(usage[:, None]), n, cap, Random(seed))
+    usage = (usage / (usage[0] or 1)).round(12)  # aged counts can be too small to square
+    if (count := min(n, len(np.unique(usage)))) == 1:
+        return list(candidates.ranked[:n].tolist())
+    # scikit-learn's k-means starts threads, which on a busy machine take far longer than the work.
+    starts, _ = kmeans2(usage, count, iter=1, minit="++", seed=seed)
+    labels, _ = vq(usage, kmeans(usage, starts, thresh=1e-9)[0])
+    return _clusdiv(candidates.ranked, labels, n, cap, Random(seed))
 
 
 def adapted_clusdiv(candidates: Candidates, n: int, cap: int, seed: int) -> list[int]:

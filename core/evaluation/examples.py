@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from core.arrays import Indices
-from core.evaluation.baselines import contenders
+from core.evaluation.baselines import Chooser, contenders
 from core.evaluation.metrics import Judge
-from core.evaluation.results import DEFAULT_CAP, LIST_LENGTH, Example, ExampleList
+from core.evaluation.results import BOLD_KEEP, DEFAULT_CAP, LIST_LENGTH, Example, ExampleList
 from core.evaluation.scenarios import candidates_of
 from core.recommend.admission import admit, requirements
 from core.recommend.request import Request
 from core.recommend.shelf import Shelf
+from core.recommend.spread import spread
 
 _PHOTOS = ("no photo", "one photo", "two photos", "three photos", "four photos", "five photos")
 _ENOUGH = 2 * LIST_LENGTH  # with fewer to choose from, the lists hardly differ
@@ -33,15 +34,22 @@ def _requests(shelf: Shelf) -> Iterator[tuple[str, Indices]]:
 
 
 def _example(shelf: Shelf, judge: Judge, asks_for: str, admissible: Indices) -> Example:
-    candidates, lists = candidates_of(shelf, admissible), {}
-    methods = contenders(candidates, LIST_LENGTH, DEFAULT_CAP, shelf.settings.suppression_radius)
-    for name, seeds in methods.items():
-        chosen, marks = judge.run(seeds[0], candidates)
-        lists[name] = ExampleList(
+    candidates = candidates_of(shelf, admissible)
+
+    def listed(chooser: Chooser) -> ExampleList:
+        chosen, marks = judge.run(chooser, candidates)
+        return ExampleList(
             ids=[shelf.table.ids[template] for template in chosen],
             usage=shelf.usage[chosen].tolist(),
             clusters=shelf.clusters[chosen].tolist(),
             tdiou_diversity=marks["tdiou_diversity"],
             ndcg=marks.get("ndcg"),
         )
-    return Example(asks_for=asks_for, admissible=len(admissible), lists=lists)
+
+    methods = contenders(candidates, LIST_LENGTH, DEFAULT_CAP, shelf.settings.suppression_radius)
+    return Example(
+        asks_for=asks_for,
+        admissible=len(admissible),
+        lists={name: listed(seeds[0]) for name, seeds in methods.items()},
+        bold_spread=listed(lambda: spread(candidates, LIST_LENGTH, BOLD_KEEP)),
+    )

@@ -1,5 +1,6 @@
 """The paper's measures of a list (section 4.3.1), and ours."""
 
+import math
 import time
 from collections.abc import Sequence
 from statistics import fmean
@@ -33,11 +34,13 @@ class Judge:
         self._in_tail = np.ones(len(shelf.ranked), bool)
         self._in_tail[shelf.ranked[: head_size(len(shelf.ranked))]] = False
 
-    def run(self, chooser: Chooser, candidates: Candidates) -> tuple[list[int], Marks]:
-        """A method's list, of two templates or more, and its marks."""
-        started = time.perf_counter()
-        chosen = chooser()
-        marks = {"milliseconds": (time.perf_counter() - started) * 1000}
+    def run(self, chooser: Chooser, candidates: Candidates, timings: int = 1) -> tuple[list[int], Marks]:
+        """A method's list, of two templates or more, and its marks. The time is the best of `timings`."""
+        marks = {"milliseconds": math.inf}
+        for _ in range(timings):
+            started = time.perf_counter()
+            chosen = chooser()
+            marks["milliseconds"] = min(marks["milliseconds"], (time.perf_counter() - started) * 1000)
         pairs = np.triu_indices(len(chosen), 1)
         distances = candidates.distances.between(chosen, chosen)
         similarities = similarities_among(self._outlines, np.array(chosen))

@@ -12,6 +12,7 @@ ScenarioName = Literal["ODD", "ISD"]
 
 # A request's defaults, which are also the paper's for figures 6, 9 and 10.
 LIST_LENGTH, DEFAULT_CAP = 5, 2
+BOLD_KEEP = 0.9  # shows what an editor gets by asking for more variety
 
 
 class Band(Value):
@@ -77,6 +78,7 @@ class Example(Value):
     asks_for: str
     admissible: int
     lists: dict[MethodName, ExampleList]  # with the first seed
+    bold_spread: ExampleList  # with a `keep` of 0.9
 
 
 class Cluster(Value):

@@ -47,8 +47,7 @@ def sweep(shelf: Shelf, outlines: Outlines) -> Scenario:
     def setting(n: int, cap: int) -> Setting:
         methods = {}
         for name, seeds in contenders(candidates, n, cap, shelf.settings.suppression_radius).items():
-            seeds[0]()  # so that the time is not that of a cold cache
-            methods[name] = over_seeds([judge.run(chooser, candidates)[1] for chooser in seeds])
+            methods[name] = over_seeds([judge.run(chooser, candidates, timings=3)[1] for chooser in seeds])
         return Setting(n=n, max_per_cluster=cap, methods=methods)
 
     _, firsts = np.unique(shelf.clusters[shelf.ranked], return_index=True)

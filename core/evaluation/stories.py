@@ -7,7 +7,7 @@ from random import Random
 
 from core.evaluation.baselines import contenders
 from core.evaluation.metrics import Judge, Marks, average, over_seeds
-from core.evaluation.results import DEFAULT_CAP, LIST_LENGTH, Band, Keeping, MethodName, Stories
+from core.evaluation.results import BOLD_KEEP, DEFAULT_CAP, LIST_LENGTH, Band, Keeping, MethodName, Stories
 from core.evaluation.scenarios import candidates_of
 from core.fit.article import MAX_CHARS, MAX_PHOTOS, Article, Photo
 from core.progress import Progress
@@ -16,7 +16,7 @@ from core.recommend.shelf import Shelf
 from core.recommend.spread import spread
 
 _MOST_STORIES = 300
-_KEEPS = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95, 1.0)
+_KEEPS = (0.0, 0.5, 0.7, 0.8, BOLD_KEEP, 0.95, 1.0)
 
 
 def varied_stories(shelf: Shelf) -> Iterator[Article]:

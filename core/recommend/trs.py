@@ -1,5 +1,6 @@
 """TRS: Algorithm 1 of the template paper, repaired so that it always ends with a full list."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -43,10 +44,10 @@ def select(weights: Counter[int], candidates: Candidates, labels: Indices, radiu
 def _reassign(weights: Counter[int], candidates: Candidates, labels: Indices, cap: int) -> None:
     """Lines 10-18: each unit over the cap goes to the farthest of the lightest clusters with room."""
     groups = _Groups(candidates.ranked, labels)
-    position = {cluster: at for at, cluster in enumerate(groups.clusters)}
+    position = {cluster: bisect_left(groups.clusters, cluster) for cluster in weights}
     room = np.minimum(groups.sizes, cap)
     held = np.zeros_like(room)
-    held[[position[cluster] for cluster in weights]] = list(weights.values())
+    held[list(position.values())] = list(weights.values())
     for source in [cluster for cluster, weight in weights.items() if weight > cap]:
         gaps = _Gaps(position[source], groups, candidates.distances)
         while weights[source] > cap and len(targets := (held < room).nonzero()[0]):
@@ -85,7 +86,7 @@ class _Gaps:
 
     def __init__(self, source: int, groups: _Groups, distances: Distances) -> None:
         self._groups, self._distances = groups, distances
-        self._source = groups.members(source)
+        self._source = np.sort(groups.members(source))  # so that each row is read from left to right
         self._bounds = self._seen_from(self._source[0])
         self._exact: set[int] = set()
 
