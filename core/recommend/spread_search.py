@@ -23,7 +23,7 @@ _ROUNDING = 1e-12
 def search(distances: Matrix, usage: Floats, floor: float, start: Indices) -> Indices:
     """A diverse list, in rising index order, with a DCG of `floor` or more, as `start` has.
 
-    Templates stand in order of falling `usage`. The diagonal of `distances` is overwritten.
+    Templates stand in order of falling `usage`.
     """
     weights = discounts(len(start))
     ideal = float(usage[: len(start)] @ weights) or 1.0
@@ -32,11 +32,11 @@ def search(distances: Matrix, usage: Floats, floor: float, start: Indices) -> In
         lists = _every_list(len(usage), len(start))
         totals = sum(distances[lists[:, a], lists[:, b]] for a, b in combinations(range(len(start)), 2))
     else:
-        np.fill_diagonal(distances, _LISTED)  # so that no template is chosen twice
-        lists, away = _build(distances, usage, weights, start)
+        block = distances.astype(np.float64)
+        np.fill_diagonal(block, _LISTED)  # so that no template is chosen twice
+        lists, away = _build(block, usage, weights, start)
         for _ in range(1 if len(start) > _LONG else 2):
-            _sweep(lists, away, distances, usage, weights, floor)
-        np.fill_diagonal(distances, 0)
+            _sweep(lists, away, block, usage, weights, floor)
         totals = (away[np.arange(len(lists))[:, None], lists] - _LISTED).sum(axis=1)
     best: Indices = lists[np.where(usage[lists] @ weights >= floor, totals, -1).argmax()]
     return best
@@ -47,13 +47,13 @@ def _every_list(count: int, n: int) -> Indices:
     return np.array(list(combinations(range(count), n)), np.intp)
 
 
-def _build(distances: Matrix, usage: Floats, weights: Floats, start: Indices) -> tuple[Indices, Floats]:
+def _build(distances: Floats, usage: Floats, weights: Floats, start: Indices) -> tuple[Indices, Floats]:
     """A greedy list for each price, then `start`; and every template's summed distance to each list."""
     n = len(start)
     worth = (n * _PRICES)[:, None] * usage
     lists = np.empty((len(_PRICES) + 1, n), np.intp)
     away = np.zeros((len(lists), len(usage)))
-    lists[-1], away[-1] = start, distances[start].sum(axis=0, dtype=np.float64)
+    lists[-1], away[-1] = start, distances[start].sum(axis=0)
     built = away[:-1]
     for place, weight in enumerate(weights.tolist()):
         # An early choice also answers for its distance to the templates still to come.
@@ -64,7 +64,7 @@ def _build(distances: Matrix, usage: Floats, weights: Floats, start: Indices) ->
 
 
 def _sweep(
-    lists: Indices, away: Floats, distances: Matrix, usage: Floats, weights: Floats, floor: float
+    lists: Indices, away: Floats, distances: Floats, usage: Floats, weights: Floats, floor: float
 ) -> None:
     """Refill each place with the farthest template that the floor allows, or else the most used one."""
     usage = usage * _SHORTFALL

@@ -7,9 +7,12 @@ import numpy as np
 import pytest
 
 from core.catalogue.distances import Distances
+from core.evaluation.shelves import shelve
+from core.recommend.answer import answer
 from core.recommend.measures import dcg, diversity, ndcg
 from core.recommend.methods import choose
 from core.recommend.request import Request
+from core.samples.templates import sample_catalogue
 from tests.support.shelves import candidates, random_candidates
 
 
@@ -119,6 +122,19 @@ def test_read_only_strips_give_the_same_list_as_one_matrix():
         chosen = ask(in_strips, method="spread", n=n, keep=0.8)
         assert chosen == ask(pool, method="spread", n=n, keep=0.8)
         assert varied(pool, chosen) > varied(pool, ask(pool, n=n))
+
+
+@pytest.mark.parametrize("keep", [None, 0, 0.8])
+def test_a_request_is_held_to_its_story_exclusions_and_neighbours(keep):
+    shelf, _ = shelve(sample_catalogue(120, 21))
+    fields = {"method": "spread", "keep": keep, "article": {"photos": [{}]}}
+    first, second, *_ = (listed["id"] for listed in answer(shelf, Request(**fields))["templates"])
+    listed = answer(shelf, Request(**fields, exclude=[first], beside=[second]))["templates"]
+    ids = [template["id"] for template in listed]
+    assert len(ids) == 5
+    assert first not in ids
+    assert all(template["fit"]["fits"] for template in listed)
+    assert shelf.distances.row(shelf.table.index[second])[shelf.table.find(ids)].min() >= 0.1
 
 
 def test_choosing_imports_nothing_heavy():
