@@ -1,6 +1,7 @@
 """Layouts off the column grid: a frame cut again and again, or elements scattered over it."""
 
 import math
+from itertools import pairwise
 from random import Random
 
 import shapely
@@ -62,7 +63,7 @@ def _cut(field: shapely.Polygon, count: int, gap: float, random: Random) -> list
         )
         across = random.random() < (right - left) / (right - left + foot - top)
         start, length = (left, right - left + gap) if across else (top, foot - top + gap)
-        for begin, end in zip(cuts, cuts[1:], strict=False):
+        for begin, end in pairwise(cuts):
             low, high = start + begin * length, start + end * length - gap
             boxes.append(shapely.box(low, top, high, foot) if across else shapely.box(left, low, right, high))
     return boxes

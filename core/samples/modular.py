@@ -11,6 +11,7 @@ from core.templates.roles import Role
 
 _CAPTION_MM = 6.0
 _LEAST_TEXT_MM = 12.0  # three lines
+_FAMILY_TRAITS = {"columns", "height", "body_per_column", "column_width", "gutter"}
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,10 @@ class Design:
 
     @classmethod
     def at_random(cls, random: Random) -> Self:
-        photos = random.choices(range(9), (24, 41, 14, 8, 5, 3, 2.4, 1, 1.6))[0]
-        columns = random.choices(range(1, 7), (17, 25, 22, 17, 11, 8))[0]
+        photos = random.choices(range(9), (21, 41, 15, 9, 5, 3, 2.4, 1.6, 2))[0]
+        columns = random.choices(range(1, 7), (18, 26, 22, 16, 10, 8))[0]
         columns = max(columns, min(4, (photos + 2) // 2))
-        height = (57 + 11 * columns + 18 * photos) * random.lognormvariate(0, 0.33)
+        height = (50 + 10 * columns + 17 * photos) * random.lognormvariate(0, 0.33)
         return cls(
             columns=columns,
             height=4 * round(min(max(height, 28), 380) / 4),
@@ -63,7 +64,9 @@ class Design:
     def variant(self, random: Random) -> Self:
         """The same design at another depth, or with a decision or two made otherwise."""
         other = self.at_random(random)
-        changed = random.sample([field.name for field in fields(self)][2:-3], random.randint(0, 3))
+        changed = random.sample(
+            sorted({field.name for field in fields(self)} - _FAMILY_TRAITS), random.randint(0, 3)
+        )
         height = 4 * round(self.height * random.uniform(0.8, 1.22) / 4)
         return replace(self, height=height, **{name: getattr(other, name) for name in changed})
 
@@ -163,7 +166,9 @@ def draw(design: Design) -> Draft | None:
     if design.fact_box:
         page.put(Role.OTHER, every[-1:], 36, at_foot=True)
     body = page.body()
-    if not body or any(page.room(every[c : c + 1]) < -design.gutter for c in every):
+    # A column is either full or has room for text: a few blank lines would be a hole in the page.
+    rooms = [page.room(every[c : c + 1]) for c in every]
+    if not body or not all(room >= _LEAST_TEXT_MM or abs(room) <= design.gutter for room in rooms):
         return None
     pieces = (*page.pieces, *((Role.BODY, shape) for shape in body))
     return Draft(page.edges(every)[1], design.height, pieces, design.columns)

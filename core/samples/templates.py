@@ -17,7 +17,7 @@ from core.templates.template import Template, TemplateRecord
 _SECTIONS = ("news", "local", "sport", "culture", "business", "opinion")
 _UNUSED_SHARE = 0.17
 # Table 1 of the template paper: a mean near 780, with 92% under 1,600 and the top in the tens of thousands.
-_USAGE_LOG_MEAN, _USAGE_LOG_DEVIATION, _MOST_USES = 4.6, 2.2, 40_000
+_USAGE_LOG_MEAN, _USAGE_LOG_DEVIATION, _MOST_USES = 4.1, 2.55, 40_000
 
 
 def generate_templates(count: int, seed: int) -> list[Template]:

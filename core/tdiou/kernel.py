@@ -4,6 +4,8 @@ It is one file, constants included, because numba's cache notices changes only i
 """
 
 import math
+from collections.abc import Callable
+from typing import TypeVar, cast
 
 import numba
 import numpy as np
@@ -22,20 +24,31 @@ ORIENTATION_GAMMA, ORIENTATION_SIGMA = (math.pi / 4) ** 2, 0.5
 AREA_TIE_BREAK = 1e-9
 
 _ROLES = len(Role)
-# These allocate nothing, and counting references to their arrays would cost more than their arithmetic.
-_inner = numba.njit(cache=True, error_model="numpy", _nrt=False, forceinline=True)
+_FULL = 1 - 1e-12  # an element that fills this much of its box is that box
+_Function = TypeVar("_Function", bound=Callable[..., object])
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
-def fill_similarities(o: Outlines, rows: Indices, columns: Indices, square: bool, out: Floats) -> None:
-    """Write s for each row and column into `out`. If `square`, they are the same templates."""
+def _compiled(function: _Function, **options: bool) -> _Function:
+    return cast(_Function, numba.njit(function, cache=True, nogil=True, error_model="numpy", **options))
+
+
+def _inner(function: _Function) -> _Function:
+    """For functions that allocate nothing: counting references would cost more than their arithmetic."""
+    return _compiled(function, _nrt=False, forceinline=True)
+
+
+@_compiled
+def fill_similarities(
+    o: Outlines, rows: Indices, columns: Indices, square: bool, out: Floats, first: int, stride: int
+) -> None:
+    """Write s into every `stride`th row of `out`. If `square`, mirror it and skip the diagonal."""
     scores = np.empty((2, MAX_ELEMENTS**2))
     reals, integers = np.empty((3, MAX_ELEMENTS + 1)), np.empty((3, MAX_ELEMENTS + 1), np.int64)
     column_scales = np.array([_own_scale(o, b) for b in columns])
-    for i, a in enumerate(rows):
-        scale = _own_scale(o, a)
-        for j in range(i if square else 0, len(columns)):
-            out[i, j] = _tdiou(o, a, columns[j], scores, reals, integers) * scale * column_scales[j]
+    for i in range(first, len(rows), stride):
+        scale = _own_scale(o, rows[i])
+        for j in range(i + 1 if square else 0, len(columns)):
+            out[i, j] = _tdiou(o, rows[i], columns[j], scores, reals, integers) * scale * column_scales[j]
             if square:
                 out[j, i] = out[i, j]
 
@@ -95,8 +108,9 @@ def _rescaling_penalty(frames: Floats, a: int, b: int) -> float:
 def _diou(o: Outlines, p: int, q: int) -> float:
     boxes = o.boxes
     top = max(boxes[p, 1], boxes[q, 1])
-    shared = 0.0
-    if min(boxes[p, 3], boxes[q, 3]) > top and min(boxes[p, 2], boxes[q, 2]) > max(boxes[p, 0], boxes[q, 0]):
+    across = min(boxes[p, 2], boxes[q, 2]) - max(boxes[p, 0], boxes[q, 0])
+    shared = max(across, 0.0) * max(min(boxes[p, 3], boxes[q, 3]) - top, 0.0)
+    if (min(o.fills[p], o.fills[q]) < _FULL) & (shared > 0):
         shared = _shared_area(o.edges, o.first_edge, p, q, top)
     width = max(boxes[p, 2], boxes[q, 2]) - min(boxes[p, 0], boxes[q, 0])
     height = max(boxes[p, 3], boxes[q, 3]) - min(boxes[p, 1], boxes[q, 1])

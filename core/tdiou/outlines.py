@@ -27,6 +27,7 @@ class Outlines(NamedTuple):
     boxes: Floats  # left, top, right, bottom
     centroids: Floats
     areas: Floats
+    fills: Floats  # the share of its box
     first_edge: Indices  # per element, then the end
     edges: Floats  # left x, right x, y at the left, slope, sign; sorted by left x within an element
 
@@ -73,6 +74,7 @@ def outline(templates: Sequence[Template]) -> Outlines:
         boxes=boxes,
         centroids=centroids,
         areas=areas,
+        fills=areas / (boxes[:, 2:] - boxes[:, :2]).prod(axis=1),
         first_edge=_firsts(edge_owners, len(elements)),
         edges=edges,
     )
