@@ -42,7 +42,7 @@ def recluster(distances: Distances, threshold: float, before: Clustering) -> Clu
 def join(distances: Distances, threshold: float, before: Clustering) -> Clustering:
     """Put each unplaced template in the cluster nearest on average, or in a new one if none is near."""
     labels, next_id = before.labels.copy(), before.next_id
-    for template in np.flatnonzero(labels == UNPLACED):
+    for template in np.flatnonzero(labels == UNPLACED).tolist():
         placed = labels != UNPLACED
         sizes = np.bincount(labels[placed], minlength=next_id + 1)
         totals = np.bincount(labels[placed], distances.row(template)[placed], minlength=next_id + 1)

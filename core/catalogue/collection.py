@@ -2,13 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Self
-
-from core.catalogue.settings import MAX_TEMPLATES
-from core.errors import NotFound, TooLarge
 
 if TYPE_CHECKING:
     from core.templates.template import Template
@@ -26,7 +23,9 @@ class Entry(NamedTuple):
     @classmethod
     def of(cls, template: "Template", *, retired: bool = False) -> Self:
         line = json.dumps(template.as_json(), separators=(",", ":")).encode()
-        return cls(template.id, hashlib.blake2b(line, digest_size=12).hexdigest(), template.layout, retired, line)
+        return cls(
+            template.id, hashlib.blake2b(line, digest_size=12).hexdigest(), template.layout, retired, line
+        )
 
     def template(self) -> "Template":
         from core.templates.template import Template  # it imports shapely, which requests do without
@@ -46,16 +45,6 @@ class Collection:
     def live(self) -> list[Entry]:
         return [entry for entry in self.entries.values() if not entry.retired]
 
-    def with_entries(self, entries: Iterable[Entry]) -> Self:
-        changed = self.of((self.entries | {entry.id: entry for entry in entries}).values())
-        refuse_past_limit(len(changed.live))
-        return changed
-
-    def with_retired(self, ids: Sequence[str]) -> Self:
-        if unknown := [id for id in ids if id not in self.entries]:
-            raise NotFound(f"no template {', '.join(map(repr, unknown[:10]))}; nothing was retired")
-        return self.with_entries(self.entries[id]._replace(retired=True) for id in ids)
-
     def to_bytes(self) -> tuple[bytes, bytes]:
         """An index, and the templates in the same order as JSON Lines that `import` could read."""
         index = json.dumps([entry[:-1] for entry in self.entries.values()], separators=(",", ":"))
@@ -65,11 +54,3 @@ class Collection:
     def from_bytes(cls, index: bytes, lines: bytes) -> Self:
         rows = zip(json.loads(index), lines.splitlines(), strict=True)
         return cls.of(Entry._make([*row, line]) for row, line in rows)
-
-
-def refuse_past_limit(templates: int) -> None:
-    if templates > MAX_TEMPLATES:
-        raise TooLarge(
-            f"a catalogue holds at most {MAX_TEMPLATES:,} templates in use, and this would make "
-            f"{templates:,}; retire some, or use another catalogue"
-        )

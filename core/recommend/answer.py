@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.arrays import Indices
-from core.fit.table import Verdict
+from core.fit.verdict import Verdict
 from core.recommend.admission import Requirement, admit, emptied_by, requirements
 from core.recommend.candidates import Candidates
 from core.recommend.methods import choose

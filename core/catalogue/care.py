@@ -1,0 +1,45 @@
+"""Looking after a catalogue: which templates resemble one, and which are all but the same."""
+
+from typing import Any
+
+import numpy as np
+
+from core.errors import NotFound
+from core.recommend.shelf import Shelf
+
+NEAR_IDENTICAL = 0.05
+
+
+def similar(shelf: Shelf, id: str, n: int) -> list[dict[str, Any]]:
+    """The n nearest layouts, nearest first."""
+    if (index := shelf.table.index.get(id)) is None:
+        raise NotFound(f"no template {id!r} is in use")
+    row = shelf.distances.row(index)
+    nearest = [other for other in np.argsort(row, kind="stable")[: n + 1].tolist() if other != index]
+    return [_described(shelf, other, row.item(other)) for other in nearest[:n]]
+
+
+def duplicates(shelf: Shelf, within: float = NEAR_IDENTICAL) -> list[list[dict[str, Any]]]:
+    """Groups, largest first. Each starts with its most used template, and the rest are near that one.
+
+    So whatever a designer prunes from a group, a template like it remains.
+    """
+    free = np.ones(len(shelf.table), bool)
+    groups = []
+    for keeper in shelf.ranked.tolist():
+        if free[keeper]:
+            row = shelf.distances.row(keeper)
+            members = shelf.ranked[(free & (row <= within))[shelf.ranked]]
+            free[members] = False
+            if len(members) > 1:
+                groups.append([_described(shelf, member, row.item(member)) for member in members.tolist()])
+    return sorted(groups, key=len, reverse=True)
+
+
+def _described(shelf: Shelf, index: int, distance: float) -> dict[str, Any]:
+    return {
+        "id": shelf.table.ids[index],
+        "distance": round(distance, 4),
+        "cluster": shelf.clusters.item(index),
+        "usage": shelf.usage.item(index),
+    }
