@@ -1,0 +1,1 @@
+"""How a catalogue is kept in the store."""

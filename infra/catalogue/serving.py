@@ -1,0 +1,24 @@
+"""The versions that this process answers from."""
+
+from functools import cache
+
+from core.recommend.shelf import Shelf
+from infra.catalogue.catalogue import all_catalogues, open_catalogue
+from infra.catalogue.manifest import CatalogueManifest
+from infra.catalogue.shelf import load_shelf
+from infra.settings import settings
+from infra.store.follower import Follower
+
+
+def shelves() -> Follower[CatalogueManifest, Shelf]:
+    return _shelves(settings().store)
+
+
+def follow_shelves() -> None:
+    """For a server: load every catalogue now, and keep each current in the background."""
+    shelves().follow(lambda: [catalogue.name for catalogue in all_catalogues()])
+
+
+@cache
+def _shelves(store: str) -> Follower[CatalogueManifest, Shelf]:
+    return Follower(open_catalogue, lambda name, manifest: load_shelf(open_catalogue(name), manifest))
