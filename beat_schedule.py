@@ -1,0 +1,21 @@
+"""Every periodic job, and the seconds between its runs.
+
+Each one asks the store what is owed and does only that, so a second beat, a lost message or a
+night of downtime changes nothing but the timing.
+"""
+
+from infra.queue.chore import Nothing
+from infra.queue.task import Task
+from tasks.inbox import sweep_inbox
+from tasks.night import start_night
+from tasks.upkeep import finish_publishing, revive_jobs, tidy
+from tasks.usage import count_uses
+
+SCHEDULE: dict[Task[Nothing], float] = {
+    sweep_inbox: 1,  # takes template files dropped in the store
+    finish_publishing: 5,  # distances, clusters and versions that a crash left undone
+    revive_jobs: 5,  # jobs whose worker or message was lost; repairs reported damage
+    count_uses: 15,  # folds recorded uses into the ledger and the ratings
+    start_night: 30,  # once per local night: check, recluster, compact
+    tidy: 3_600,  # deletes what no manifest names
+}

@@ -1,0 +1,1 @@
+"""Celery on Redis. Messages are hints; the store says what is owed."""

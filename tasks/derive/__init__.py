@@ -1,0 +1,1 @@
+"""What is computed from the stored templates: distances, clusters and the published version."""

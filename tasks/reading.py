@@ -1,0 +1,82 @@
+"""Looking at a catalogue without changing it."""
+
+import json
+import time
+from typing import Any
+
+from core.catalogue.standing import Standing
+from core.usage.counts import count_usage
+from core.usage.ledger import Ledger
+from infra.catalogue.catalogue import Catalogue
+from infra.catalogue.loose_uses import loose_uses
+from infra.catalogue.manifest import CatalogueManifest, Space
+from infra.store.jobs import Job
+
+
+def export(catalogue: Catalogue) -> list[dict[str, Any]]:
+    """Every template as `import` reads it, with its usage up to this moment."""
+    loose = list(loose_uses(catalogue).values())  # before the manifest: a use may move from here to there
+
+    def records(manifest: CatalogueManifest) -> list[dict[str, Any]]:
+        entries, ledger = catalogue.collection(manifest).entries, catalogue.ledger(manifest)
+        ledger = Ledger.concatenate([ledger, Ledger.of(ledger.unseen(loose))])
+        usage = count_usage(
+            list(entries), catalogue.baselines(manifest), ledger, now=time.time(), half_life_days=None
+        )
+        clusters = {}
+        if served := manifest.published:
+            labels = catalogue.load(served.standing, Standing.from_bytes).clusters.tolist()
+            clusters = {
+                profile.id: label for profile, label in zip(catalogue.profiles(served), labels, strict=True)
+            }
+        return [
+            json.loads(entry.line)
+            | {"usage": uses, "cluster": clusters.get(entry.id)}
+            | ({"retired": True} if entry.retired else {})
+            for entry, uses in zip(entries.values(), usage.counted.tolist(), strict=True)
+        ]
+
+    return catalogue.view(records)
+
+
+def status(catalogue: Catalogue) -> dict[str, Any]:
+    jobs = catalogue.jobs.all()
+    nights = [job for job in jobs if job.kind == "night" and job.state == "done"]
+
+    def describe(manifest: CatalogueManifest) -> dict[str, Any]:
+        collection, served = catalogue.collection(manifest), manifest.published
+        return {
+            "catalogue": catalogue.name,
+            "version": manifest.version,
+            "published_at": served.at if served else None,
+            "up_to_date": not manifest.unpublished,
+            "templates": len(collection.live),
+            "retired": len(collection.entries) - len(collection.live),
+            "waiting": catalogue.waiting(manifest),
+            "clusters": served.clusters if served else 0,
+            "uses": len(catalogue.ledger(manifest)),
+            "uses_to_count": len(catalogue.store.scan(f"{catalogue.prefix}uses/")),
+            "model": _model(manifest.space),
+            "next_model": _model(manifest.next_space),
+            "earlier_models": [_model(space) for space in manifest.earlier],
+            "last_night": _night(nights[-1]) if nights else None,
+            "jobs": {job.kind: job.as_json() for job in jobs},
+        }
+
+    return catalogue.view(describe)
+
+
+def _model(space: Space | None) -> dict[str, Any] | None:
+    if space is None:
+        return None
+    return {
+        "number": space.model.number,
+        "source": "trained" if space.model.job else "shipped",
+        "sha256": space.model.weights.sha256,
+        "created_at": space.model.created_at,
+        "quality": space.quality.model_dump() if space.quality else None,
+    }
+
+
+def _night(job: Job) -> dict[str, Any]:
+    return {"date": job.options["of"], "finished_at": job.finished_at, **(job.reply or {})}

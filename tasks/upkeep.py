@@ -1,0 +1,62 @@
+"""The sweeps that finish whatever the store says is owed, and tidy up after."""
+
+import time
+from functools import partial
+
+from core.catalogue.settings import Addressed
+from infra.catalogue.catalogue import Catalogue
+from infra.queue.chore import chore
+from infra.queue.long_job import LONG_JOBS, scratch_name
+from infra.queue.sending import backlog
+from infra.store.jobs import Job
+from tasks.derive.compaction import compact
+from tasks.repair import repair
+from tasks.settle import change_model, settle
+
+_MANY_STRIPS = 64
+_FEW_MESSAGES = 20  # reminders for workers that are away would only pile up
+_AFTER_FAILED_REPAIR_SECONDS = 300
+
+
+@chore("makeready.finish_publishing")
+def finish_publishing(catalogue: Catalogue) -> None:
+    # A training or a rollback sees its own model in; one that gave up leaves that to us.
+    if settle(catalogue).next_space:
+        jobs = catalogue.jobs.latest()
+        if not any(jobs[kind].open for kind in ("train", "rollback") if kind in jobs):
+            change_model(catalogue)
+
+
+@chore("makeready.revive_jobs")
+def revive_jobs(catalogue: Catalogue) -> None:
+    jobs = catalogue.jobs.latest()
+    for kind, job in jobs.items():
+        if job.unattended and kind in LONG_JOBS and backlog(LONG_JOBS[kind].task.queue) < _FEW_MESSAGES:
+            LONG_JOBS[kind].remind(catalogue.name, job)
+    if catalogue.store.get(catalogue.damage_key) and _worth_repairing(jobs.get("repair")):
+        repair.start(Addressed(catalogue=catalogue.name))
+
+
+def _worth_repairing(last: Job | None) -> bool:
+    if last is None or last.state == "done":
+        return True
+    return last.finished_at is not None and time.time() - last.finished_at > _AFTER_FAILED_REPAIR_SECONDS
+
+
+def tidy_up(catalogue: Catalogue, *, strips_allowed: int = _MANY_STRIPS) -> int:
+    """Merge strips if they are many, delete what nothing refers to, and say how many objects that was."""
+    space = catalogue.read().space
+    if space and len(space.strips) > strips_allowed:
+        catalogue.view(partial(compact, catalogue))
+        settle(catalogue)
+    # Listed first: work that begins after this is not in the listing, whatever we read next.
+    scratch = catalogue.store.scan(f"{catalogue.prefix}work/")
+    in_hand = {space.plan.work for space in catalogue.read().spaces if space.plan}
+    in_hand |= {scratch_name(job.id) for job in catalogue.jobs.all() if job.open}
+    abandoned = [item.key for item in scratch if item.key.split("/")[-2] not in in_hand]
+    for key in abandoned:
+        catalogue.store.delete(key)
+    return len(abandoned) + catalogue.clean()
+
+
+tidy = chore("makeready.tidy")(tidy_up)
