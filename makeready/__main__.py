@@ -1,0 +1,3 @@
+from makeready.cli.app import main
+
+main()

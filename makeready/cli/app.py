@@ -1,0 +1,48 @@
+"""The `makeready` command."""
+
+import io
+import logging
+import sys
+
+import typer
+
+from core.errors import InvalidInput, MakereadyError
+from makeready.cli import changes, demo, looking, models, recommend, service
+from makeready.cli.console import print_json, remark
+
+app = typer.Typer(
+    help="Five page templates that fit the story and look different from one another.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for panel, module in (
+    ("Recommending", recommend),
+    ("Recommending", demo),
+    ("Changing a catalogue", changes),
+    ("Looking at a catalogue", looking),
+    ("The model", models),
+    ("The service", service),
+):
+    for command in module.commands.registered_commands:
+        command.rich_help_panel = panel
+    app.add_typer(module.commands)
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="makeready")
+    except OSError as error:  # a file that was named for output
+        _fail(InvalidInput(f"{error.filename}: {error.strerror}" if error.filename else str(error)))
+    except MakereadyError as error:
+        _fail(error)
+
+
+def _fail(error: MakereadyError) -> None:
+    remark(f"error: {error}")
+    if "--json" in sys.argv:
+        print_json(error.reply())
+    sys.exit(2 if isinstance(error, InvalidInput) else 1)

@@ -1,0 +1,154 @@
+"""Commands that change what a catalogue holds."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from core.errors import InvalidInput
+from makeready.cli.console import count, progress_bar, remark, report
+from makeready.cli.options import CatalogueOption, JsonOption, check_writable, mending, named, read_file
+
+if TYPE_CHECKING:
+    from core.templates.template import TemplateRecord
+    from infra.catalogue.catalogue import Catalogue
+    from infra.catalogue.manifest import CatalogueManifest
+    from tasks.edits import Edit
+
+commands = typer.Typer()
+
+
+@commands.command("import")
+def import_(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="JSON, JSON Lines, IDML, IDMS; folders.")
+    ],
+    catalogue: CatalogueOption = "default",
+    skip_invalid: Annotated[bool, typer.Option("--skip-invalid", help="Store the good ones anyway.")] = False,
+    roles: Annotated[Path | None, typer.Option(help="Your InDesign style names, mapped to classes.")] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List and draw what was found; store nothing.")
+    ] = False,
+    out: Annotated[Path, typer.Option(help="Where --dry-run draws.")] = Path("import-preview.svg"),
+    as_json: JsonOption = False,
+) -> None:
+    """Add or replace templates, and return once they can be recommended."""
+    from tasks.templates import adding
+
+    target = named(catalogue)
+    records = read_templates(paths, roles, skip_invalid=skip_invalid)
+    if dry_run:
+        from makeready.cli.dry_run import show_found
+
+        check_writable(out)
+        show_found(records, target.read().settings.fit.typography, out, as_json=as_json)
+        return
+    reply = apply(target, adding(lambda: records), whole=True)
+    summary = ", ".join(f"{reply[outcome]:,} {outcome}" for outcome in ("added", "replaced", "unchanged"))
+    report(reply, f"{count(len(records), 'template')}: {summary}.", as_json)
+
+
+@commands.command()
+def usage(
+    file: Annotated[Path, typer.Argument(help="A table of template id and count: CSV or .xlsx.")],
+    catalogue: CatalogueOption = "default",
+    as_of: Annotated[str | None, typer.Option(metavar="TIME", help="ISO 8601; by default, now.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Set historical use counts."""
+    from core.formats.template_files import MAX_FILE_BYTES
+    from core.formats.usage_table import read_usage_table
+    from core.usage.use import past_moment
+    from tasks.usage import setting_usage
+
+    try:
+        moment = past_moment(datetime.fromisoformat(as_of)) if as_of else None
+    except ValueError:
+        raise InvalidInput(f"--as-of: {as_of!r} is not a past time such as 2026-03-31T18:00") from None
+    counts = read_usage_table(str(file), read_file(file, MAX_FILE_BYTES))
+    reply = apply(named(catalogue), setting_usage(counts, moment))
+    if unknown := reply["unknown"]:
+        more = f" and {len(unknown) - 20:,} more" if len(unknown) > 20 else ""
+        remark(f"Unknown ids, whose counts wait for their templates: {', '.join(unknown[:20])}{more}")
+    report(reply, f"Usage set for {count(reply['set'], 'template')}.", as_json)
+
+
+@commands.command()
+def retire(
+    ids: Annotated[list[str], typer.Argument(metavar="ID...")],
+    catalogue: CatalogueOption = "default",
+    as_json: JsonOption = False,
+) -> None:
+    """Stop recommending templates, keeping their history."""
+    from tasks.templates import RetireTemplates, retiring
+
+    reply = apply(named(catalogue), retiring(RetireTemplates.parse({"ids": ids}).ids))
+    report(reply, f"Retired {count(reply['retired'], 'template')}.", as_json)
+
+
+@commands.command()
+def settings(
+    changes: Annotated[list[str] | None, typer.Argument(metavar="[NAME=VALUE]...")] = None,
+    catalogue: CatalogueOption = "default",
+) -> None:
+    """Show a catalogue's settings, after changing any that are given."""
+    from core.formats.text import parse_json
+    from tasks.settings import store_settings
+
+    values = {}
+    for name, _, value in (change.partition("=") for change in changes or []):
+        try:
+            values[name.strip()] = parse_json(value)
+        except InvalidInput:
+            raise InvalidInput(
+                f"{name}: give it as NAME=VALUE, where the value is a number or null"
+            ) from None
+    target = named(catalogue)
+    manifest = _served(target, store_settings(target, values)) if values else target.read()
+    print(json.dumps(manifest.settings.model_dump(mode="json"), indent=2))
+
+
+def read_templates(paths: list[Path], roles: Path | None, *, skip_invalid: bool) -> "list[TemplateRecord]":
+    from core.formats.indesign.roles import MAX_MAPPING_BYTES, read_role_mapping
+    from core.formats.template_files import read_template_paths
+
+    mapping = read_role_mapping(str(roles), read_file(roles, MAX_MAPPING_BYTES)) if roles else None
+    with progress_bar() as progress:
+        batch = read_template_paths(paths, mapping, progress)
+    for note in batch.notes:
+        remark(note)
+    if skip_invalid and batch.records:
+        for problem in batch.problems:
+            remark(f"Skipped: {problem}")
+        return batch.records
+    if not (records := batch.checked()):
+        raise InvalidInput(f"{', '.join(map(str, paths))}: no templates found")
+    return records
+
+
+def apply(catalogue: "Catalogue", edit: "Edit", *, whole: bool = False) -> dict[str, Any]:
+    """Store an edit, and return its reply once it is served."""
+    from tasks.edits import store_edit
+
+    edited = store_edit(catalogue, edit)
+    return edited.reply | {"version": _served(catalogue, edited.manifest, whole=whole).version}
+
+
+def _served(
+    catalogue: "Catalogue", stored: "CatalogueManifest", *, whole: bool = False
+) -> "CatalogueManifest":
+    from infra.queue.sending import has_workers
+    from tasks.settle import wait_until_served
+    from tasks.upkeep import tidy_up
+
+    def wait() -> "CatalogueManifest":
+        with progress_bar() as progress:
+            manifest = wait_until_served(catalogue, stored, progress, whole=whole)
+        if has_workers():
+            return manifest
+        tidy_up(catalogue)  # no beat will
+        return catalogue.read()
+
+    return mending(catalogue.name, wait)

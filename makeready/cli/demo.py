@@ -1,0 +1,64 @@
+"""The main job from end to end, in a store of its own."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from makeready.cli.changes import apply, read_templates, usage
+from makeready.cli.options import named
+from makeready.cli.recommend import print_reply, read_request
+
+commands = typer.Typer()
+
+_SAMPLE_SIZE = 452  # as in the template paper
+_SAMPLE_REQUEST = {"require": {"title": True, "photo": 1}}
+
+
+@commands.command()
+def demo(
+    templates: Annotated[list[Path] | None, typer.Argument(help="Yours, in place of the sample.")] = None,
+    usage_table: Annotated[Path | None, typer.Option("--usage", help="Their use counts.")] = None,
+    request_file: Annotated[Path | None, typer.Option("--request", help="A request, or a story.")] = None,
+    out: Annotated[Path, typer.Option(help="Where to draw.")] = Path("out/recommendations.svg"),
+) -> None:
+    """Recommend from a sample catalogue or your files, and draw the list. Your own store is left alone."""
+    from core.preview.sheet import Row, render_sheet
+    from core.samples.templates import sample_catalogue
+    from infra.settings import settings
+    from tasks.recommend import recommend
+    from tasks.templates import adding
+
+    records = (
+        read_templates(templates, None, skip_invalid=False)
+        if templates
+        else sample_catalogue(_SAMPLE_SIZE, 0)
+    )
+    request = read_request(
+        request_file, {"catalogue": "default"} | ({} if templates or request_file else _SAMPLE_REQUEST)
+    )
+    with tempfile.TemporaryDirectory(prefix="makeready-demo-") as store:
+        os.environ.update(MAKEREADY_STORE=store, MAKEREADY_BROKER_URL="")
+        settings.cache_clear()
+        apply(named("default"), adding(lambda: records), whole=True)
+        if usage_table:
+            usage(usage_table)
+        lists = {
+            "Makeready recommends": recommend(request),
+            "The most popular": recommend(request.model_copy(update={"method": "popular", "keep": None})),
+        }
+
+    by_id, rows = {record.id: record.template for record in records}, []
+    for heading, reply in lists.items():
+        print(f"\n{heading}, of {reply['admissible']:,} suitable templates in {len(records):,}:\n")
+        print_reply(reply)
+        items = [
+            (by_id[t["id"]], f"{t['id']} · cluster {t['cluster']} · {t['usage']:,} uses")
+            for t in reply["templates"]
+        ]
+        rows.append(Row(heading, items))
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_text(render_sheet(rows), encoding="utf-8")
+    print(f"\nBoth lists are drawn to scale in {out}.")
