@@ -63,9 +63,8 @@ def wait_until_served(
         if ask:
             hint(publish, Addressed(catalogue=catalogue.name))
         manifest = catalogue.read() if has_workers() else settle(catalogue, progress)
-        served = manifest.published
-        if not manifest.unpublished or (
-            served and served.generation >= stored.generation and not (whole and served.waiting)
+        if manifest.serves_since(stored) and not (
+            whole and manifest.published and manifest.published.waiting
         ):
             return manifest
         plan = manifest.space.plan if manifest.space else None

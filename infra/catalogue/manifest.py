@@ -118,6 +118,10 @@ class CatalogueManifest(Manifest):
             return self.space is not None
         return self.published.basis != self.basis or self.published.waiting > 0 or not self.published.sound
 
+    def serves_since(self, stored: "CatalogueManifest") -> bool:
+        """Whether what `stored` held is served, but for templates that still wait for their distances."""
+        return not self.unpublished or bool(self.published and self.published.generation >= stored.generation)
+
     @property
     def serves(self) -> bool:
         return self.published is not None

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from core.errors import InvalidInput, MakereadyError
-from makeready.cli import changes, demo, looking, models, recommend, service
+from makeready.cli import changes, demo, looking, models, recommend, serve, service
 from makeready.cli.console import print_json, remark
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ for panel, module in (
     ("Changing a catalogue", changes),
     ("Looking at a catalogue", looking),
     ("The model", models),
+    ("The service", serve),
     ("The service", service),
 ):
     for command in module.commands.registered_commands:

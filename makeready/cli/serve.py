@@ -1,0 +1,5 @@
+"""The HTTP server's command."""
+
+import typer
+
+commands = typer.Typer()
