@@ -29,6 +29,10 @@ def select(weights: Counter[int], candidates: Candidates, labels: Indices, radiu
     """Lines 19-32. Suppression stays within a cluster, so each is drawn from alone and the draws merged."""
     drawn: list[tuple[float, int]] = []
     for cluster, weight in weights.items():
+        if weight == 1:  # the usual case, with nothing left to suppress
+            rank = int((labels == cluster).argmax())
+            drawn.append((-(candidates.usage.item(candidates.ranked.item(rank)) + 1), rank))
+            continue
         ranks = (labels == cluster).nonzero()[0]
         members = candidates.ranked[ranks]
         ratings = candidates.usage[members] + 1  # dividing a zero would suppress nothing

@@ -43,6 +43,7 @@ def _usage(census: Census, axes: Axes) -> None:
     axes.set(title="Uses", xlabel="Templates, most used first", yscale="symlog")
     axes.legend(handlelength=0.8, borderpad=0)
     whole_numbers(axes.xaxis)
+    axes.locator_params("x", nbins=3)
     plain_numbers(axes.yaxis)
 
 
@@ -72,7 +73,7 @@ def scenarios(found: dict[ScenarioName, Scenario], figure: Figure) -> None:
     counts = found["ODD"].clusters_in_top
     whole.plot([0, len(counts)], [0, counts[-1]], ":", color=MUTED, linewidth=1)
     whole.set_ylabel("Clusters among them")
-    whole.legend(loc="upper left")
+    top.legend(loc="upper left")
 
 
 def agreement(accuracy: Accuracy, figure: Figure) -> None:

@@ -92,7 +92,7 @@ def trade(stories: Stories, figure: Figure) -> None:
     looks = LOOKS.values()
     bars = seen.barh([look.label for look in looks], shares, 0.6, color=[look.colour for look in looks])
     seen.bar_label(bars, [f"{share:.0%}" for share in shares], padding=4)
-    seen.set(title="Share of the catalogue recommended", xlim=(0, 1.1), xticks=[])
+    seen.set(title="Share of the catalogue recommended", xlim=(0, 1.2 * max(shares)), xticks=[])
     seen.invert_yaxis()
     seen.grid(False)
     seen.spines["bottom"].set_visible(False)
