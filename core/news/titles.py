@@ -1,0 +1,146 @@
+"""From a title to a vector: a pretrained language model, then attention over its tokens."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+
+import torch
+from safetensors.torch import load, save
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.utils.checkpoint import checkpoint
+
+from core.news.config import NewsConfig
+from core.progress import Progress, unreported
+from core.taste.attention import Attention
+
+_BATCH = 64
+_BASIS_SAMPLE = 2048
+_TITLE_NORM = 3.0  # gives a reader's untrained scores a spread of the order of one logit
+
+
+class LanguageModel(nn.Module, ABC):
+    """Called with token ids and their mask, it gives [titles, tokens, width]."""
+
+    name: str  # what loads it again
+    width: int
+
+    @abstractmethod
+    def tokenize(self, titles: Sequence[str], length: int) -> tuple[Tensor, Tensor]:
+        """Ids and a boolean mask, both cut or padded on the right to `length`."""
+
+    def weights_to_bytes(self) -> bytes:
+        return save({name: tensor.cpu().clone() for name, tensor in self.state_dict().items()})
+
+    def load_weights(self, data: bytes) -> None:
+        self.load_state_dict(load(data))
+
+
+def token_states(language: LanguageModel, ids: Tensor, present: Tensor) -> Tensor:
+    """Run the language model, sparing it the padding that all these titles share."""
+    longest = max(int(present.sum(1).max()), 1)
+    states = language(ids[:, :longest], present[:, :longest])
+    return functional.pad(states, (0, 0, 0, ids.shape[1] - longest)) * present[..., None]
+
+
+class Reduction(nn.Module):
+    """A fixed map of token states onto the directions in which titles differ most."""
+
+    centre: Tensor
+    basis: Tensor
+
+    def __init__(self, language_width: int, width: int) -> None:
+        super().__init__()
+        self.register_buffer("centre", torch.zeros(language_width))
+        self.register_buffer("basis", torch.zeros(language_width, width))
+
+    def fit(self, titles: Tensor) -> None:
+        self.centre.copy_(titles.mean(0))
+        _, spreads, directions = torch.linalg.svd(titles - self.centre, full_matrices=False)
+        kept = min(len(spreads), self.basis.shape[1])
+        norm = spreads[:kept].square().sum().div(len(titles)).sqrt().clamp_min(1e-3)
+        self.basis[:, :kept] = directions[:kept].T * _TITLE_NORM / norm
+
+    def forward(self, states: Tensor) -> Tensor:
+        return (states - self.centre) @ self.basis
+
+
+class TitleEncoder(nn.Module):
+    def __init__(self, config: NewsConfig) -> None:
+        super().__init__()
+        user = config.user
+        self.attend = Attention(
+            user.width, user.heads if config.title_self_attention else None, user.query_width
+        )
+        self.project = nn.Linear(user.width, user.width)
+        nn.init.eye_(self.project.weight)
+
+    def forward(self, tokens: Tensor, present: Tensor) -> Tensor:
+        vectors: Tensor = self.project(self.attend(tokens, present))
+        return vectors
+
+
+class Titles:
+    """Titles as reduced token states. A frozen language model reads each of them once."""
+
+    def __init__(
+        self,
+        titles: Sequence[str],
+        language: LanguageModel,
+        config: NewsConfig,
+        reduction: Reduction | None = None,
+        progress: Progress = unreported,
+    ) -> None:
+        """Without a `reduction`, one is fitted to these titles."""
+        device = next(language.parameters()).device
+        self.language = language.eval()
+        self.reduction = reduction or Reduction(language.width, config.user.width).to(device)
+        self.tuning = False
+        self._ids, self._present = (
+            part.to(device) for part in language.tokenize(titles, config.title_tokens)
+        )
+        self._tokens = torch.empty(*self._ids.shape, config.user.width, dtype=torch.half, device=device)
+        self.read(progress, fit=reduction is None)
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    @torch.no_grad()
+    def read(self, progress: Progress = unreported, *, fit: bool = False) -> None:
+        """Fill the cache; again whenever the language model has changed."""
+        progress("Reading titles", 0, len(self))
+        rows = torch.arange(len(self), device=self._ids.device)
+        sampled = (rows % (len(self) // _BASIS_SAMPLE + 1) == 0) & fit
+        if fit:
+            sample = list(self._states(rows[sampled]))
+            means = [states.sum(1) / self._present[at].sum(1, True).clamp_min(1) for at, states in sample]
+            self.reduction.fit(torch.cat(means))
+            for at, states in sample:
+                self._tokens[at] = self.reduction(states).half()
+        progress("Reading titles", done := int(sampled.sum()), len(self))
+        for at, states in self._states(rows[~sampled]):
+            self._tokens[at] = self.reduction(states).half()
+            done += len(at)
+            progress("Reading titles", done, len(self))
+
+    def _states(self, rows: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+        by_length = rows[self._present[rows].sum(1).argsort(stable=True)]
+        for at in by_length.split(_BATCH) if len(rows) else ():
+            yield at, token_states(self.language, self._ids[at], self._present[at])
+
+    def vectors(self, encoder: TitleEncoder, rows: Tensor) -> Tensor:
+        """Encode these titles in groups of like length, so that little time goes to padding."""
+        lengths, order = self._present[rows].sum(1).sort(stable=True)
+        size, parts = _BATCH if self.tuning else 256, []
+        for at, group in zip(rows[order].split(size), lengths.split(size), strict=True):
+            longest = max(int(group[-1]), 1)
+            present = self._present[at, :longest]
+            if self.tuning:  # activations are recomputed on the way back, or a batch would need gigabytes
+                states = checkpoint(self.language, self._ids[at, :longest], present, use_reentrant=False)
+                parts.append(encoder(self.reduction(states), present))
+            else:
+                parts.append(encoder(self._tokens[:, :longest].index_select(0, at).float(), present))
+        return torch.cat(parts).index_select(0, order.argsort())
+
+    @torch.no_grad()
+    def all_vectors(self, encoder: TitleEncoder) -> Tensor:
+        return self.vectors(encoder, torch.arange(len(self), device=self._ids.device))

@@ -1,0 +1,47 @@
+"""What callers send: new stories, new impressions, and requests."""
+
+import unicodedata
+from datetime import UTC, datetime
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
+
+from core.values import Name, NotAFlag, Value
+
+MAX_LISTED = 20_000
+
+Personal = Annotated[float, Field(ge=0, le=1), NotAFlag]
+Moment = Annotated[datetime, AfterValidator(lambda moment: moment.replace(tzinfo=moment.tzinfo or UTC))]
+Title = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=1000),
+    AfterValidator(lambda title: unicodedata.normalize("NFC", title)),
+]
+
+
+class Story(Value):
+    id: Name
+    title: Title
+    published: Moment | None = None  # by default, when it first arrived
+
+
+class Impression(Value):
+    """One list of stories put before one reader."""
+
+    id: Name
+    shown: Annotated[tuple[Name, ...], Field(min_length=1, max_length=1000)]
+    clicked: Annotated[tuple[Name, ...], Field(max_length=1000)] = ()
+    at: Moment | None = None  # by default, when it arrived
+
+    @model_validator(mode="after")
+    def _clicks_were_shown(self) -> Self:
+        if unseen := set(self.clicked) - set(self.shown):
+            raise ValueError(f"clicked: story {min(unseen)!r} is not among those shown")
+        return self
+
+
+class NewsRequest(Value):
+    history: Annotated[tuple[Name, ...], Field(max_length=MAX_LISTED)] = ()  # oldest click first
+    candidates: Annotated[tuple[Name, ...], Field(max_length=MAX_LISTED)] | None = None
+    n: Annotated[int, Field(ge=1, le=MAX_LISTED), NotAFlag] | None = None  # 10, or all the candidates
+    personal: Personal | None = None  # by default, the setting chosen in training
