@@ -6,6 +6,7 @@ night of downtime changes nothing but the timing.
 
 from infra.queue.chore import Nothing
 from infra.queue.task import Task
+from tasks.editors import keep_tastes_current
 from tasks.inbox import sweep_inbox
 from tasks.night import start_night
 from tasks.upkeep import finish_publishing, revive_jobs, tidy
@@ -17,5 +18,6 @@ SCHEDULE: dict[Task[Nothing], float] = {
     revive_jobs: 5,  # jobs whose worker or message was lost; repairs reported damage
     count_uses: 15,  # folds recorded uses into the ledger and the ratings
     start_night: 30,  # once per local night: check, recluster, compact
+    keep_tastes_current: 600,  # learns editors' habits again, if there are new uses
     tidy: 3_600,  # deletes what no manifest names
 }

@@ -14,6 +14,7 @@ from infra.catalogue.manifest import CatalogueManifest, Model, Space
 from infra.queue.long_job import Run, long_job
 from infra.queue.task import Reply
 from infra.store.versioned import Draft
+from tasks.editors import learn
 from tasks.recluster import refuse_if_empty
 from tasks.settle import change_model
 
@@ -51,7 +52,15 @@ def train(run: Run, request: Train) -> Reply:
             **report,
             "reason": "The catalogue was rolled back meanwhile, so the new model is not used.",
         }
-    return {**report, "replaced": replaced, "model": manifest.space.model.number, "version": manifest.version}
+    tastes = dict(learn(run.catalogue, run.progress))  # they belong to a model, so they follow it
+    version = tastes.pop("version")
+    return {
+        **report,
+        "replaced": replaced,
+        "model": manifest.space.model.number,
+        "editors": tastes,
+        "version": version,
+    }
 
 
 @long_job("rollback", "catalogue", Rollback)

@@ -59,6 +59,7 @@ def status(catalogue: Catalogue) -> dict[str, Any]:
             "model": _model(manifest.space),
             "next_model": _model(manifest.next_space),
             "earlier_models": [_model(space) for space in manifest.earlier],
+            "personalised": bool(served and served.tastes),
             "last_night": _night(nights[-1]) if nights else None,
             "jobs": {job.kind: job.as_json() for job in jobs},
         }

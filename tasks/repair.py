@@ -62,8 +62,8 @@ def _drop(catalogue: Catalogue, damaged: set[Artifact]) -> None:
             space=space,
             next_space=manifest.next_space and mended(manifest.next_space),
             earlier=tuple(map(mended, manifest.earlier)),
-            tastes=None if is_damaged(manifest.tastes) else manifest.tastes,
             published=published,
+            **({"tastes": None, "tastes_basis": None} if is_damaged(manifest.tastes) else {}),
         )
 
     with catalogue.turn["space"]:

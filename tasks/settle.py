@@ -47,7 +47,9 @@ def change_model(catalogue: Catalogue, progress: Progress = unreported, *, compu
         others = [space for space in manifest.earlier if space.model != new.model]
         earlier = (*others, old.but(plan=None))[-MODELS_KEPT:]
         new = new.but(next_cluster=max(new.next_cluster, old.next_cluster))
-        return publication(manifest.but(space=new, next_space=None, earlier=earlier), draft)
+        return publication(
+            manifest.but(space=new, next_space=None, earlier=earlier, tastes=None, tastes_basis=None), draft
+        )
 
     with catalogue.turn["next_space"]:
         _derive(catalogue, "next_space", progress, computing=computing or not has_workers())

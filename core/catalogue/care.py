@@ -22,14 +22,17 @@ def similar(shelf: Shelf, id: str, n: int) -> list[dict[str, Any]]:
 def duplicates(shelf: Shelf, within: float = NEAR_IDENTICAL) -> list[list[dict[str, Any]]]:
     """Groups, largest first. Each starts with its most used template, and the rest are near that one.
 
-    So whatever a designer prunes from a group, a template like it remains.
+    So whatever a designer prunes from a group, a template like it remains. Members also have the
+    same elements: one small photo more hardly moves the distance, but it takes another story.
     """
     free = np.ones(len(shelf.table), bool)
+    counts = np.column_stack(list(shelf.table.counts.values()))
+    elements = np.unique(counts, axis=0, return_inverse=True)[1]
     groups = []
     for keeper in shelf.ranked.tolist():
         if free[keeper]:
             row = shelf.distances.row(keeper)
-            members = shelf.ranked[(free & (row <= within))[shelf.ranked]]
+            members = shelf.ranked[(free & (row <= within) & (elements == elements[keeper]))[shelf.ranked]]
             free[members] = False
             if len(members) > 1:
                 groups.append([_described(shelf, member, row.item(member)) for member in members.tolist()])

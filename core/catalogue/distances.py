@@ -18,7 +18,7 @@ class Distances:
     """
 
     def __init__(self, strips: Sequence[Matrix], rows: Indices | None = None) -> None:
-        self._strips = _merge_tail([np.asarray(strip) for strip in strips])
+        self._strips = _merge_tail([np.ascontiguousarray(strip) for strip in strips])
         self._ends = [strip.shape[1] for strip in self._strips]
         self._rows = np.arange(self._ends[-1] if strips else 0) if rows is None else rows
 
@@ -32,7 +32,7 @@ class Distances:
     def between(self, these: Indices | Sequence[int], those: Indices | Sequence[int]) -> Matrix:
         rows, columns = self._rows.take(these), self._rows.take(those)
         if len(self._strips) == 1:
-            return self._strips[0][rows[:, None], columns]
+            return self._strips[0].take(rows[:, None] * self._ends[0] + columns)
         block = np.empty((len(rows), len(columns)), np.float32)
         for strip, end in zip(self._strips, self._ends, strict=True):
             start = end - len(strip)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from core.catalogue.collection import Collection, Entry
 from core.catalogue.settings import MAX_TEMPLATES
@@ -21,7 +22,7 @@ class Holdings:
     def collection(self) -> Collection:
         return Collection.of(self._entries.values())
 
-    def add(self, entries: Sequence[Entry], usage: Mapping[str, int], now: float) -> dict[str, int]:
+    def add(self, entries: Sequence[Entry], usage: Mapping[str, int], now: float) -> dict[str, Any]:
         """Add or replace templates with distinct ids, and count what that came to."""
         known = [self._entries.get(entry.id) for entry in entries]
         live = (
@@ -37,7 +38,9 @@ class Holdings:
             "added" if old is None else "unchanged" if old == new else "replaced"
             for old, new in zip(known, entries, strict=True)
         )
-        return {outcome: outcomes[outcome] for outcome in ("added", "replaced", "unchanged")}
+        counts = {outcome: outcomes[outcome] for outcome in ("added", "replaced", "unchanged")}
+        replaced = [new.id for old, new in zip(known, entries, strict=True) if old and old != new]
+        return {**counts, "replaced_ids": replaced}
 
     def retire(self, ids: Sequence[str]) -> None:
         if unknown := self.unknown(ids):

@@ -19,11 +19,13 @@ def answer(shelf: Shelf, request: Request) -> Reply:
     of_the_page = list(requirements(request, shelf.table))
     wanted = of_the_page + (verdict.tests if verdict else [])
 
-    admissible = admit(shelf.ranked, wanted)
+    ranking = shelf.ranking_for(None if request.method == "popular" else request.editor)
+    admissible = admit(ranking.ranked, wanted)
     fresh, set_aside = _avoid_neighbours(admissible, request, shelf)
-    candidates = Candidates(fresh, shelf.aged_usage, shelf.clusters, shelf.distances)
+    candidates = Candidates(fresh, ranking.ratings, shelf.clusters, shelf.distances)
     chosen = choose(candidates, request, shelf.settings.suppression_radius)
-    because = list(reasons(chosen, fresh[0], shelf, request.method, False)) if chosen else []
+    personal = ranking is not shelf.impersonal
+    because = list(reasons(chosen, fresh[0], shelf, request.method, personal)) if chosen else []
     for index in set_aside[: request.n - len(chosen)].tolist():
         chosen.append(index)
         because.append(ONLY_TO_FILL)
@@ -35,7 +37,7 @@ def answer(shelf: Shelf, request: Request) -> Reply:
         near_misses=[],
     )
     if verdict and len(chosen) < request.n:
-        misses = verdict.nearest_misses(admit(shelf.ranked, of_the_page), request.n - len(chosen))
+        misses = verdict.nearest_misses(admit(ranking.ranked, of_the_page), request.n - len(chosen))
         reply["near_misses"] = [_near_miss(index, shelf, verdict) for index in misses]
     if not chosen:
         reply["emptied_by"], reply["message"] = _why_empty(shelf, request, wanted)

@@ -3,6 +3,7 @@
 import json
 import threading
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,7 +11,6 @@ from core.arrays import Indices, Matrix
 from core.catalogue.collection import Collection
 from core.catalogue.distances import Distances
 from core.catalogue.profiles import Profile, Profiles
-from core.gmn.encodings import Encodings
 from core.usage.counts import Baselines
 from core.usage.ledger import Ledger
 from infra.catalogue.manifest import CatalogueManifest, Published, Space, Strip
@@ -19,6 +19,9 @@ from infra.store.objects import ObjectStore
 from infra.store.opening import store
 from infra.store.scratch import Scratch
 from infra.store.versioned import Draft, Versioned
+
+if TYPE_CHECKING:
+    from core.gmn.encodings import Encodings
 
 _FOLDER = "catalogues/"
 
@@ -79,7 +82,9 @@ class Catalogue(Versioned[CatalogueManifest]):
     def clusters(self, space: Space) -> dict[str, int]:
         return self.load(space.clusters, json.loads) if space.clusters else {}
 
-    def encodings(self, strips: tuple[Strip, ...]) -> list[Encodings]:
+    def encodings(self, strips: tuple[Strip, ...]) -> "list[Encodings]":
+        from core.gmn.encodings import Encodings  # it imports shapely, which requests do without
+
         return [self.load(strip.encodings, Encodings.from_bytes) for strip in strips]
 
     def distances(self, strips: tuple[Strip, ...], rows: Indices | list[int]) -> Distances:

@@ -71,6 +71,7 @@ class Published(Record):
     standing: Artifact  # each template's row, cluster and usage
     strips: tuple[Strip, ...]
     tastes: Artifact | None = None
+    vectors: Artifact | None = None  # each template's encoding, which tastes are matched with
     templates: int
     clusters: int
     waiting: int  # templates whose distances are still to come
@@ -91,7 +92,10 @@ class CatalogueManifest(Manifest):
     space: Space | None = None
     next_space: Space | None = None  # takes over once it has every template's distances
     earlier: tuple[Space, ...] = ()  # for rollback
-    tastes: Artifact | None = None
+
+    tastes: Artifact | None = None  # editors', learned with the model in use
+    tastes_basis: str | None = None  # a digest of what the last attempt learned from
+    forgettings: int = 0  # so that a learning under way cannot bring a forgotten editor back
 
     published: Published | None = None
 

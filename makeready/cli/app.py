@@ -7,7 +7,7 @@ import sys
 import typer
 
 from core.errors import InvalidInput, MakereadyError
-from makeready.cli import changes, demo, looking, models, recommend, serve, service
+from makeready.cli import changes, demo, editors, evaluate, looking, models, recommend, serve, service
 from makeready.cli.console import print_json, remark
 
 app = typer.Typer(
@@ -21,7 +21,9 @@ for panel, module in (
     ("Recommending", demo),
     ("Changing a catalogue", changes),
     ("Looking at a catalogue", looking),
+    ("Looking at a catalogue", evaluate),
     ("The model", models),
+    ("Editors", editors),
     ("The service", serve),
     ("The service", service),
 ):

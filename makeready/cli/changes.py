@@ -46,6 +46,8 @@ def import_(
         show_found(records, target.read().settings.fit.typography, out, as_json=as_json)
         return
     reply = apply(target, adding(lambda: records), whole=True)
+    if reply["replaced_ids"]:  # two InDesign files of one name would otherwise replace each other unseen
+        remark(f"Replaced: {_some(reply['replaced_ids'])}")
     summary = ", ".join(f"{reply[outcome]:,} {outcome}" for outcome in ("added", "replaced", "unchanged"))
     report(reply, f"{count(len(records), 'template')}: {summary}.", as_json)
 
@@ -58,8 +60,7 @@ def usage(
     as_json: JsonOption = False,
 ) -> None:
     """Set historical use counts."""
-    from core.formats.template_files import MAX_FILE_BYTES
-    from core.formats.usage_table import read_usage_table
+    from core.formats.usage_table import MAX_TABLE_BYTES, read_usage_table
     from core.usage.use import past_moment
     from tasks.usage import setting_usage
 
@@ -67,11 +68,10 @@ def usage(
         moment = past_moment(datetime.fromisoformat(as_of)) if as_of else None
     except ValueError:
         raise InvalidInput(f"--as-of: {as_of!r} is not a past time such as 2026-03-31T18:00") from None
-    counts = read_usage_table(str(file), read_file(file, MAX_FILE_BYTES))
+    counts = read_usage_table(str(file), read_file(file, MAX_TABLE_BYTES))
     reply = apply(named(catalogue), setting_usage(counts, moment))
     if unknown := reply["unknown"]:
-        more = f" and {len(unknown) - 20:,} more" if len(unknown) > 20 else ""
-        remark(f"Unknown ids, whose counts wait for their templates: {', '.join(unknown[:20])}{more}")
+        remark(f"Unknown ids, whose counts wait for their templates: {_some(unknown)}")
     report(reply, f"Usage set for {count(reply['set'], 'template')}.", as_json)
 
 
@@ -110,6 +110,10 @@ def settings(
     print(json.dumps(manifest.settings.model_dump(mode="json"), indent=2))
 
 
+def _some(ids: list[str]) -> str:
+    return ", ".join(ids[:20]) + (f" and {len(ids) - 20:,} more" if len(ids) > 20 else "")
+
+
 def read_templates(paths: list[Path], roles: Path | None, *, skip_invalid: bool) -> "list[TemplateRecord]":
     from core.formats.indesign.roles import MAX_MAPPING_BYTES, read_role_mapping
     from core.formats.template_files import read_template_paths
@@ -123,9 +127,7 @@ def read_templates(paths: list[Path], roles: Path | None, *, skip_invalid: bool)
         for problem in batch.problems:
             remark(f"Skipped: {problem}")
         return batch.records
-    if not (records := batch.checked()):
-        raise InvalidInput(f"{', '.join(map(str, paths))}: no templates found")
-    return records
+    return batch.checked()
 
 
 def apply(catalogue: "Catalogue", edit: "Edit", *, whole: bool = False) -> dict[str, Any]:

@@ -38,7 +38,7 @@ def status(catalogue: CatalogueOption = "default", as_json: JsonOption = False) 
         print_json(state)
     else:
         for label, text in _status_lines(state).items():
-            print(f"{label:<12}{text}")
+            print(f"{label:<14}{text}")
 
 
 @commands.command()
@@ -115,7 +115,7 @@ def _status_lines(state: dict[str, Any]) -> dict[str, str]:
         lines["Model"] = _model(state["model"])
     if state["earlier_models"]:
         lines["Rollback to"] = "; ".join(map(_model, state["earlier_models"]))
-    return lines | {kind.capitalize(): _job(job) for kind, job in state["jobs"].items()}
+    return lines | {kind.replace("_", " ").capitalize(): _job(job) for kind, job in state["jobs"].items()}
 
 
 def _model(model: dict[str, Any]) -> str:

@@ -4,16 +4,19 @@ import time
 
 import numpy as np
 
+from core.arrays import Indices
 from core.catalogue.clusters import join
 from core.catalogue.collection import Entry
 from core.catalogue.measuring import profile
 from core.catalogue.profiles import Profile, Profiles
 from core.catalogue.standing import Standing
 from core.fit.settings import Typography
+from core.gmn.encodings import Encodings
 from core.progress import Progress
 from core.usage.counts import count_usage
 from infra.catalogue.catalogue import Catalogue
-from infra.catalogue.manifest import CatalogueManifest, Published
+from infra.catalogue.manifest import CatalogueManifest, Published, Space
+from infra.store.artifacts import Artifact, npy_bytes
 from infra.store.versioned import Draft
 from tasks.derive.clusters import clustering_of, with_clustering
 
@@ -65,6 +68,7 @@ class Publication:
             standing=draft.save("standing.safetensors", standing, over=before.standing if before else None),
             strips=space.strips,
             tastes=manifest.tastes,
+            vectors=self._vectors(space, in_matrix, draft, before) if manifest.tastes else None,
             templates=len(profiles),
             clusters=len(set(clustering.labels.tolist())),
             waiting=waiting,
@@ -72,6 +76,10 @@ class Publication:
         if before and before.serves_the_same_as(published):
             published = published.but(version=before.version, at=before.at)
         return manifest.but(published=published)
+
+    def _vectors(self, space: Space, rows: Indices, draft: Draft, before: Published | None) -> Artifact:
+        vectors = Encodings.concatenate(self._catalogue.encodings(space.strips)).vectors[rows]
+        return draft.save("vectors.npy", npy_bytes(vectors), over=before.vectors if before else None)
 
     def _profiles(
         self, live: list[Entry], rows: dict[str, int], typography: Typography, before: Published | None
