@@ -1,11 +1,15 @@
-"""Where a network runs, and how to go on when that device is short of memory."""
+"""Where a network runs, how to fill that device, and how to go on when it is short of memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import torch
 
 T = TypeVar("T")
+Item = TypeVar("Item")
+
+_MOST_THREADS = 8  # more would only queue for the interpreter
 
 
 def best_device() -> str:
@@ -23,3 +27,17 @@ def backing_off(attempt: Callable[[int], T], size: int, least: int = 1) -> T:
         # Outside the handler, whose traceback keeps the failed attempt's tensors alive.
         torch.cuda.empty_cache()
         size = max(least, size // 2)
+
+
+def on_each_core(work: Callable[[Item], T], items: Sequence[Item]) -> Iterator[T]:
+    """`map`, with an item on each of torch's threads: they share small tensors badly."""
+    threads = torch.get_num_threads()
+    workers = min(threads, len(items), _MOST_THREADS)
+    if workers < 2:
+        yield from map(work, items)
+        return
+    try:
+        with ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+            yield from pool.map(work, items)
+    finally:
+        torch.set_num_threads(threads)  # threads started later take the last value set by any

@@ -1,10 +1,13 @@
 """Message passing inside each template's graph: the part that is computed once and stored."""
 
+from itertools import pairwise
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from core.gmn.blocks import GATES
 from core.gmn.config import NetworkConfig
 from core.gmn.edges import RELATIONS, relations
 from core.gmn.graphs import FRAME, GRID, PLACE, Graphs
@@ -13,16 +16,17 @@ from core.templates.roles import Role
 
 
 def perceptron(*widths: int) -> nn.Sequential:
-    layers = [nn.Linear(widths[0], widths[1])]
-    rest = [m for a, b in zip(widths[1:], widths[2:], strict=False) for m in (nn.ReLU(True), nn.Linear(a, b))]
-    return nn.Sequential(*layers, *rest)
+    layers = [layer for a, b in pairwise(widths) for layer in (nn.Linear(a, b), nn.ReLU(inplace=True))]
+    return nn.Sequential(*layers[:-1])
 
 
 class _Round(nn.Module):
+    """Each node hears from every node of its template, along edges that carry their geometry."""
+
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         self.ends = nn.Linear(config.state, 2 * config.message)
-        self.edge = nn.Linear(RELATIONS + 3, config.message)
+        self.edge = nn.Linear(RELATIONS + 3, config.message)  # also its direction, and a shared class
         self.update = perceptron(config.state + config.message, config.state, config.state)
 
     def forward(self, states: Tensor, edges: Tensor, ends: Tensor, shares: Tensor) -> Tensor:
@@ -33,7 +37,8 @@ class _Round(nn.Module):
         ).relu()
         # A mean rather than a sum, so that crowded templates give states like any other's.
         heard = torch.zeros_like(sent).index_add(0, receiver, messages) * shares
-        return states + torch.as_tensor(self.update(torch.cat([states, heard], 1)))
+        change: Tensor = self.update(torch.cat([states, heard], 1))
+        return states + change
 
 
 class Encoder(nn.Module):
@@ -44,9 +49,9 @@ class Encoder(nn.Module):
         nn.init.normal_(self.role.weight, std=0.1)
         self.embed = perceptron(PLACE + 2 + GRID**2, config.state, config.state)
         self.rounds = nn.ModuleList(_Round(config) for _ in range(config.rounds))
-        self.keys = nn.Linear(config.state + GRID**2, config.heads * config.key)
+        self.keys = nn.Linear(config.state + GRID**2, config.key)
         self.values = nn.Linear(config.state, config.value)
-        self.gates = nn.Linear(config.state, 2)
+        self.gates = nn.Linear(config.state, GATES)
         self.summands = nn.Linear(config.state, 2 * config.state)
         self.vector = perceptron(config.state + FRAME, config.state, config.vector)
 
@@ -55,7 +60,7 @@ class Encoder(nn.Module):
         arrays = graphs.wholes, graphs.nodes, graphs.roles, owners(graphs.sizes), _all_pairs(graphs.sizes)
         frames, nodes, roles, owner, ends = (torch.tensor(a, device=self.role.weight.device) for a in arrays)
         places, coverage = nodes[:, :PLACE], nodes[:, PLACE:]
-        shares = (-frames[owner, 3:]).exp()
+        shares = (-frames[owner, 3:]).exp()  # one over the count of elements
         areas = places[:, 6:7]
 
         extent = (places[:, 2:4] - places[:, :2] + 0.01).log() / 2
@@ -66,10 +71,12 @@ class Encoder(nn.Module):
         for propagate in self.rounds:
             states = propagate(states, edges, ends, shares)
 
-        keys = self.keys(torch.cat([states, coverage], 1)).unflatten(1, (self.config.heads, -1))
+        # What cross-graph attention needs of a node, so that none of it is computed for each pair.
+        keys = self.keys(torch.cat([states, coverage], 1))
         gates = 2 * self.gates(states).sigmoid() * torch.cat([areas, shares], 1)
-        encoded = [places, gates, self.values(states).tanh(), functional.normalize(keys, dim=2).flatten(1)]
+        encoded = [gates, places, self.values(states).tanh(), functional.normalize(keys)]
 
+        # The template's own vector: a gated sum of its nodes, and its frame.
         summands = functional.glu(self.summands(states)) * (areas + shares)
         summed = summands.new_zeros(len(frames), self.config.state).index_add(0, owner, summands)
         vectors = self.vector(torch.cat([summed, frames], 1))

@@ -26,6 +26,7 @@ _LEAST_ON_EACH_SIDE = 10
 _MOST_GENERATED = 4_000
 _SAVE_EVERY_S, _SAVE_AT = 10, (0.25, 0.5, 0.75)
 _LEAST_GAIN = 0.05  # of the error: for less, it is not worth computing every distance again
+_UNKNOWN = Quality(wide=None, close=None)
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,12 @@ def fine_tune(
     progress("preparing", 0, 1)
     sides = split(templates)
     if min(len(sides.training), len(sides.held_out)) < _LEAST_ON_EACH_SIDE:
-        unknown = Quality(wide=None, close=None)
         reason = (
-            f"The catalogue is too small to judge a new model: it has {len(sides.held_out)} layouts to hold out "
-            f"and {len(sides.training)} to train on, and needs {_LEAST_ON_EACH_SIDE} of each (about 60 templates)."
+            f"The catalogue is too small to judge a new model: it has {len(sides.held_out)} layouts "
+            f"to hold out and {len(sides.training)} to train on, and needs {_LEAST_ON_EACH_SIDE} of each "
+            "(about 60 templates in all)."
         )
-        return Outcome(weights, False, unknown, unknown, reason)
+        return Outcome(weights, False, _UNKNOWN, _UNKNOWN, reason)
     truth = similarities(sides.held_out)
     before, error_before = _measure(weights, sides.held_out, truth)
     if before.close is None:
@@ -66,18 +67,17 @@ def fine_tune(
     try:
         after, error_after = _measure(tuned, sides.held_out, truth)
     except Corrupt:
-        return Outcome(weights, False, before, Quality(wide=None, close=None), "The training diverged.")
+        return Outcome(weights, False, before, _UNKNOWN, "The training diverged.")
     improved = is_better(before, after, error_before, error_after)
-    reason = (
-        f"The new model is {'better' if improved else 'no better'} on {len(sides.held_out)} held-out templates: "
-        + (f"wide {before.wide:.2%} to {after.wide:.2%}, " if before.wide is not None else "")
-        + f"close {before.close:.2%} to {after.close:.2%}, mean error {error_before:.4f} to {error_after:.4f}."
-    )
+    verdict = "better" if improved else "no better"
+    changes = [f"{name} {old:.2%} to {getattr(after, name):.2%}" for name, old in before if old is not None]
+    changes.append(f"mean error {error_before:.4f} to {error_after:.4f}")
+    reason = f"The new model is {verdict} on {len(sides.held_out)} held-out templates: {', '.join(changes)}."
     return Outcome(tuned if improved else weights, improved, before, after, reason)
 
 
 def is_better(before: Quality, after: Quality, error_before: float, error_after: float) -> bool:
-    """Neither measure falls, to the places shown; and one rises or, at that level, d is clearly nearer 1 - s."""
+    """Nothing is worse, to the places shown, and either a measure rises or d is clearly nearer 1 - s."""
     pairs = (before.wide, after.wide), (before.close, after.close)
     gains = [round(new or 0, 4) - round(old or 0, 4) for old, new in pairs]
     if min(gains) < 0 or error_after > error_before:

@@ -57,8 +57,7 @@ def runs(costs: Indices, budget: int) -> list[range]:
 
 def graphs_of(outlines: Outlines) -> Graphs:
     boxes, areas, sizes = outlines.boxes, outlines.areas, outlines.sizes
-    fills = areas / (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
-    nodes = np.column_stack([boxes, outlines.centroids, areas, fills, _coverage(outlines)])
+    nodes = np.column_stack([boxes, outlines.centroids, areas, outlines.fills, _coverage(outlines)])
     covered = np.bincount(owners(sizes), areas)
     area, angle = outlines.frames.T
     wholes = np.column_stack([np.log(area / _TYPICAL_AREA_MM2), angle, np.log(covered), np.log(sizes)])

@@ -1,13 +1,16 @@
 """Distances between templates, from a trained network."""
 
+import math
 from collections.abc import Sequence
+from functools import partial
+from itertools import combinations_with_replacement, product
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from core.device import backing_off, best_device
-from core.gmn.attention import Block
+from core.device import backing_off, best_device, on_each_core
+from core.gmn.blocks import Block
 from core.gmn.encodings import Encodings
 from core.gmn.graphs import graphs_of, runs
 from core.gmn.weights import load_network
@@ -15,9 +18,12 @@ from core.progress import Progress, unreported
 from core.tdiou.outlines import outline
 from core.templates.template import Template
 
-_CPU_NODE_PAIRS = 2**18  # a block's tensors then stay in the cache
+_CPU_NODE_PAIRS = 2**19  # fewer cost more calls, and more leave the cache
+_EDGES_PER_NODE = 8  # what a node's own state costs to encode
 _BYTES_PER_NODE_PAIR = 1024  # at worst, when every element is of one class
-_LEAST_NODE_PAIRS = 2**10
+_LEAST_NODE_PAIRS, _MOST_NODE_PAIRS = 2**10, 2**26
+
+_Placed = tuple[slice, Block]  # with its rows, or its columns, in the matrix
 
 
 class Matcher:
@@ -32,23 +38,19 @@ class Matcher:
         sizes = np.array([len(template.elements) for template in templates], dtype=np.int64)
 
         def attempt(node_pairs: int) -> Encodings:
-            parts = runs(sizes**2 + 8 * sizes, node_pairs // 4)
+            parts = runs(sizes * (sizes + _EDGES_PER_NODE), node_pairs // 4)
             return Encodings.concatenate([self._encode(templates[run.start : run.stop]) for run in parts])
 
         return backing_off(attempt, self._node_pairs(), _LEAST_NODE_PAIRS)
 
-    @torch.inference_mode()
     def distances(
         self, rows: Encodings, columns: Encodings | None = None, progress: Progress = unreported
     ) -> NDArray[np.float32]:
         """A row for each of `rows` and a column for each of `columns`, or else the square matrix."""
         out = np.empty((len(rows), len(rows if columns is None else columns)), np.float32)
         if out.size:
-            backing_off(
-                lambda size: self._fill(out, rows, columns, size, progress),
-                self._node_pairs(),
-                _LEAST_NODE_PAIRS,
-            )
+            fill = partial(self._fill, out, rows, columns, progress)
+            backing_off(fill, self._node_pairs(), _LEAST_NODE_PAIRS)
         return out
 
     def _node_pairs(self) -> int:
@@ -56,19 +58,22 @@ class Matcher:
         if self.device.type != "cuda":
             return _CPU_NODE_PAIRS
         free, _ = torch.cuda.mem_get_info(self.device)
-        return int(np.clip(free // _BYTES_PER_NODE_PAIR, _LEAST_NODE_PAIRS, 2**26))
+        return int(np.clip(free // _BYTES_PER_NODE_PAIR, _LEAST_NODE_PAIRS, _MOST_NODE_PAIRS))
 
     def _encode(self, templates: Sequence[Template]) -> Encodings:
         graphs = graphs_of(outline(templates))
         wholes, nodes = self._network.encoder(graphs)
         return Encodings(graphs.sizes, wholes.cpu().numpy(), graphs.roles, nodes.cpu().numpy())
 
-    def _blocks(self, encodings: Encodings, nodes: int) -> list[tuple[slice, Block]]:
+    def _blocks(self, encodings: Encodings, side: int) -> list[_Placed]:
         blocks = []
-        for run in runs(encodings.sizes, nodes):
+        for run in runs(encodings.sizes, side):
             part = encodings.take(run)
-            tensors = (torch.as_tensor(array, device=self.device) for array in (part.wholes, part.nodes))
-            blocks.append((slice(run.start, run.stop), Block.of(part, *tensors, self._network.config)))
+            wholes, nodes = (
+                torch.as_tensor(array, device=self.device) for array in (part.wholes, part.nodes)
+            )
+            block = Block(part.sizes, part.roles, wholes, nodes, self._network.config)
+            blocks.append((slice(run.start, run.stop), block))
         return blocks
 
     def _fill(
@@ -76,20 +81,27 @@ class Matcher:
         out: NDArray[np.float32],
         rows: Encodings,
         columns: Encodings | None,
-        node_pairs: int,
         progress: Progress,
+        node_pairs: int,
     ) -> None:
-        side = int(node_pairs**0.5)
-        row_blocks = self._blocks(rows, side)
-        column_blocks = row_blocks if columns is None else self._blocks(columns, side)
-        pairs = [
-            (a, b) for k, a in enumerate(row_blocks) for b in column_blocks[k if columns is None else 0 :]
-        ]
-        for done, ((i, a), (j, b)) in enumerate(pairs, 1):
-            block = self._network(a, b).cpu().numpy()
+        side = math.isqrt(node_pairs)
+        if columns is None:
+            tiles = list(combinations_with_replacement(self._blocks(rows, side), 2))
+        else:
+            # Few nodes on one side leave room for many on the other.
+            tall, wide = (node_pairs // np.clip(len(e.nodes), side // 16, side) for e in (columns, rows))
+            tiles = list(product(self._blocks(rows, tall), self._blocks(columns, wide)))
+
+        @torch.inference_mode()
+        def fill_tile(tile: tuple[_Placed, _Placed]) -> None:
+            (i, a), (j, b) = tile
+            distances = self._network(a, b).cpu().numpy()
             if a is b:
-                block = np.triu(block, 1) + np.triu(block, 1).T
-            out[i, j] = block
+                distances = np.triu(distances, 1) + np.triu(distances, 1).T
+            out[i, j] = distances
             if columns is None:
-                out[j, i] = block.T
-            progress("distances", done, len(pairs))
+                out[j, i] = distances.T
+
+        each = on_each_core if self.device.type == "cpu" else map
+        for done, _ in enumerate(each(fill_tile, tiles), 1):
+            progress("distances", done, len(tiles))

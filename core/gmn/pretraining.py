@@ -16,8 +16,8 @@ from core.gmn.weights import dump_network
 from core.samples.templates import generate_templates
 
 # Far from the small seeds that samples, tests and benchmarks use, so that they are new to the model.
-PRETRAINING = TrainingConfig(steps=2000, seed=9560, learning_rate=5e-3)
-TEMPLATES = 20_000
+PRETRAINING = TrainingConfig(steps=40_000, seed=9560, learning_rate=8e-3)
+TEMPLATES = 60_000
 
 
 def pretrain(config: TrainingConfig = PRETRAINING, templates: int = TEMPLATES) -> bytes:

@@ -7,10 +7,9 @@ import torch
 from safetensors import SafetensorError
 from torch import Tensor
 
-from core.gmn.attention import Block
 from core.gmn.batches import Batches, TrainingBatch
+from core.gmn.blocks import Block
 from core.gmn.config import TrainingConfig
-from core.gmn.graphs import FRAME
 from core.gmn.network import Network
 from core.gmn.weights import read_metadata
 
@@ -50,7 +49,7 @@ class Training:
         )
 
     def resume(self, checkpoint: bytes, inputs: str) -> None:
-        """Go on from a checkpoint, unless it is damaged or of other inputs: starting again is always right."""
+        """Go on from a checkpoint. One that is damaged, or of other inputs, is passed over."""
         try:
             tensors = safetensors.torch.load(checkpoint)
         except SafetensorError:
@@ -71,11 +70,12 @@ def _loss(network: Network, batch: TrainingBatch) -> Tensor:
     graphs, rows = batch.graphs, len(batch.similarities)
     wholes, nodes = network.encoder(graphs)
     split = int(graphs.sizes[:rows].sum())
-    a = Block.of(graphs.take(range(rows)), wholes[:rows], nodes[:split], network.config)
-    b = Block.of(graphs.take(range(rows, len(graphs))), wholes[rows:], nodes[split:], network.config)
+    a = Block(graphs.sizes[:rows], graphs.roles[:split], wholes[:rows], nodes[:split], network.config)
+    b = Block(graphs.sizes[rows:], graphs.roles[split:], wholes[rows:], nodes[split:], network.config)
     s = torch.as_tensor(batch.similarities, dtype=torch.float32, device=nodes.device).clamp(max=1)
     d = network(a, b)
-    alone = 1 - (-torch.cdist(a.wholes[:, FRAME:], b.wholes[:, FRAME:])).exp()
+    # A template's own vector should mean something without the other template.
+    alone = 1 - (-torch.cdist(a.vectors, b.vectors)).exp()
     return (
         _misfit(d, s)
         + _RANKING_WEIGHT * (_disorder(d, s) + _disorder(d.T, s.T))
