@@ -1,0 +1,131 @@
+// The editor's page: the list follows each edit, and "More" adds to it.
+
+import { call } from "./api.js";
+import { card } from "./card.js";
+import { offerSections, readRequest, setUpCopy, showCounts } from "./copy.js";
+import { byId, counted, emptyState, errorState, make, measured } from "./elements.js";
+import { catalogueLink, setUpMasthead } from "./masthead.js";
+import { previewsAreOf } from "./previews.js";
+
+const PAUSE_MS = 120;
+const TALLEST_STAGE = 1.5; // its height over its width
+const [results, fitting, nearMisses] = ["results", "fitting", "near-misses"].map(byId);
+const OBSTACLES = {
+  section: "No template suits this section.",
+  slot: "No template is small enough for the free space.",
+  article: "No template takes this story as it stands.",
+};
+
+let shown = null; // the request, and every template listed for it
+let turn = 0; // a reply is dropped if the story has changed since it was asked for
+let pause;
+
+function follow() {
+  const mine = ++turn;
+  results.ariaBusy = "true";
+  clearTimeout(pause);
+  pause = setTimeout(() => attempt(mine, listAnew, follow), PAUSE_MS);
+}
+
+function more() {
+  if (results.ariaBusy === "true" || !shown) return;
+  results.ariaBusy = "true";
+  attempt(turn, listMore, more);
+}
+
+async function attempt(mine, ask, again) {
+  try {
+    const draw = await ask();
+    if (mine !== turn) return;
+    byId("trouble").replaceChildren();
+    draw();
+  } catch (error) {
+    if (mine !== turn) return;
+    if (ask === listAnew) withdraw();
+    byId("trouble").replaceChildren(errorState(error, again));
+  }
+  results.ariaBusy = "false";
+}
+
+async function listAnew() {
+  const request = await readRequest();
+  const reply = await call("recommend", { body: request });
+  return () => {
+    const focused = document.activeElement.closest(".card")?.dataset.id;
+    showCounts(request.article);
+    clear();
+    shown = { request, listed: [] };
+    append(reply);
+    announce(request, reply);
+    [...results.querySelectorAll(".card")].find(({ dataset }) => dataset.id === focused)?.querySelector("button").focus();
+  };
+}
+
+async function listMore() {
+  const reply = await call("recommend", { body: { ...shown.request, exclude: shown.listed.map(({ id }) => id) } });
+  return () => {
+    const [first] = append(reply);
+    if (first) first.querySelector("button").focus();
+    else Object.assign(byId("more"), { textContent: "There are no more", ariaDisabled: "true" });
+  };
+}
+
+function clear() {
+  shown = null;
+  fitting.replaceChildren();
+  nearMisses.replaceChildren();
+  byId("near").hidden = byId("foot").hidden = true;
+  Object.assign(byId("more"), { textContent: "More layouts", ariaDisabled: "false" });
+}
+
+/** A list for the story as it was must not pass for a list for the story as it is. */
+function withdraw() {
+  clear();
+  showCounts();
+  byId("headline").textContent = "No layouts to show";
+  byId("standfirst").textContent = "";
+}
+
+function append(reply) {
+  previewsAreOf(reply.version);
+  const [fits, misses] = [reply.templates.map(card), reply.near_misses.map(card)];
+  fitting.append(...fits);
+  nearMisses.append(...misses);
+  shown.listed.push(...reply.templates, ...reply.near_misses);
+  byId("near").hidden = !nearMisses.children.length;
+  byId("foot").hidden = !shown.listed.length;
+  if (shown.listed.length) drawToOneScale(shown.listed);
+  return [...fits, ...misses];
+}
+
+function drawToOneScale(templates) {
+  const tallest = Math.max(...templates.map(({ height }) => height));
+  const across = Math.max(tallest / TALLEST_STAGE, ...templates.map(({ width }) => width));
+  const ruler = [10, 20, 50, 100, 200, 500].findLast((length) => length <= across) ?? 1;
+  measured(results, { across, tallest, ruler });
+  byId("ruler").textContent = `${ruler} mm`;
+}
+
+function announce({ article }, { admissible, emptied_by: obstacle, message, near_misses: misses }) {
+  const some = counted(admissible, "layout");
+  let [headline, standfirst] = article
+    ? [`${some} ${admissible === 1 ? "fits" : "fit"} this story`, "Drawn to one scale, with dummy copy."]
+    : [`${some} to choose from`, "Paste a story to see only those that it fits."];
+  if (article && !article.photos.length) standfirst = "The story has no photos, so these layouts need none.";
+  if (obstacle === "catalogue") {
+    [headline, standfirst] = ["The catalogue is empty", ""];
+    const advice = make("p", {}, catalogueLink("Add your templates"), " from InDesign or JSON, and they appear here.");
+    byId("trouble").append(emptyState("No templates yet", advice));
+  } else if (obstacle) {
+    [headline, standfirst] = ["Nothing fits yet", OBSTACLES[obstacle.split(".")[0]] ?? message];
+    const advice = make("p", {}, "Give the story more space, or choose another section.");
+    if (!misses.length) byId("trouble").append(emptyState("Nothing comes near, either", advice));
+  }
+  byId("headline").textContent = headline;
+  byId("standfirst").textContent = standfirst;
+}
+
+setUpCopy(follow);
+byId("more").onclick = more;
+setUpMasthead().then((summary) => offerSections(summary?.sections ?? []));
+attempt(turn, listAnew, follow);
