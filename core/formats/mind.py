@@ -53,7 +53,9 @@ def read_mind(news: bytes, behaviors: bytes) -> ClickLog:
     histories: list[Indices] = []
     unknown: dict[str, int] = {}
     found: dict[tuple[str, str, float], _Impression] = {}
-    for line, (id, user, time, history, shown, *_) in _rows(BEHAVIORS, behaviors, _BEHAVIOR_COLUMNS):
+    for line, (id, user, time, history, shown, *_) in _rows(
+        BEHAVIORS, behaviors, _BEHAVIOR_COLUMNS, "history"
+    ):
         if history not in reader_of_text:  # a reader's long history repeats on every one of their lines
             read = tuple(history.split())
             reader_of_text[history] = readers.setdefault(read, len(readers))
@@ -89,7 +91,7 @@ def read_mind(news: bytes, behaviors: bytes) -> ClickLog:
     )
 
 
-def _rows(name: str, data: bytes, columns: tuple[str, ...]) -> Iterator[tuple[int, list[str]]]:
+def _rows(name: str, data: bytes, columns: tuple[str, ...], heading: str) -> Iterator[tuple[int, list[str]]]:
     """Split on tabs with quoting off, because titles begin with quotes."""
     text = unicodedata.normalize("NFC", decode(data)).replace("\r\n", "\n").replace("\r", "\n")
     empty = True
@@ -100,8 +102,13 @@ def _rows(name: str, data: bytes, columns: tuple[str, ...]) -> Iterator[tuple[in
         if len(cells) < len(columns):
             expected = f"{len(columns)} columns separated by tabs ({', '.join(columns)})"
             raise InvalidInput(f"{name}, line {line}: expected {expected}, but found {len(cells)}")
-        if cells[1].lower() == "category" or cells[2].lower() in ("time", "timestamp", "impression_time"):
-            continue  # MIND has no header, but exports add one
+        if cells[0].startswith('"'):
+            raise InvalidInput(f"{name}, line {line}: the id is in quotes; save the file with quoting off")
+        words = [cell.lower() for cell in cells] if cells[0].lower().endswith("id") else []
+        if heading in words:  # MIND has no header, but exports do
+            if words.index(heading) != columns.index(heading):
+                raise InvalidInput(f"{name}, line {line}: the columns should be {', '.join(columns)}")
+            continue
         empty = False
         yield line, cells
     if empty:
@@ -110,7 +117,7 @@ def _rows(name: str, data: bytes, columns: tuple[str, ...]) -> Iterator[tuple[in
 
 def _read_titles(data: bytes) -> dict[str, str]:
     titles: dict[str, str] = {}
-    for line, (id, _, _, title, *_) in _rows(NEWS, data, _NEWS_COLUMNS):
+    for line, (id, _, _, title, *_) in _rows(NEWS, data, _NEWS_COLUMNS, "title"):
         try:
             known = titles.setdefault(read_name(id), title)
         except ValueError as error:

@@ -62,6 +62,10 @@ def test_headers_and_utf16():
     assert summary(news, behaviors, "utf-16") == summary()
 
 
+def test_a_story_is_not_taken_for_a_header():
+    assert summary(NEWS + "N4\tcategory\tsubcategory\tTitle")["stories"]["N4"] == "Title"
+
+
 def test_an_unknown_story_is_left_out_of_a_history_with_a_note():
     log = read_mind(NEWS.encode(), BEHAVIORS.replace("N2 N1", "N2 N9 N1").encode())
     assert log.histories[0].tolist() == [1, 0]
@@ -99,6 +103,8 @@ def test_a_date_that_may_have_its_day_first_is_refused():
         (NEWS + "N4\tTitle", "news.tsv, line 4: expected 4 columns"),
         (NEWS + "\ta\tb\tTitle", "news.tsv, line 4: the story id should have"),
         (NEWS + "N1\ta\tb\tOther", "news.tsv, line 4: story 'N1' appears twice"),
+        ('"N1"\t"a"\t"b"\t"Title"', "news.tsv, line 1: the id is in quotes"),
+        ("News ID\ttitle\tcategory\tabstract\n" + NEWS, "news.tsv, line 1: the columns should be"),
         ("N1\ta\tTitle\t\n", "empty on every line"),
     ],
 )

@@ -115,8 +115,9 @@ def test_the_papers_settings_fine_tune_and_new_titles_need_the_tuned_weights():
     assert trained().tuned_weights is None
 
 
-def test_a_log_with_no_histories_still_trains():
+def test_a_log_with_no_histories_and_an_empty_title_still_trains():
     log = short_log()
+    log = replace(log, titles=["", *log.titles[1:]])
     log = replace(log, histories=[np.array([], np.intp)], readers=np.zeros(len(log), np.intp))
     report = train_news(log, language(), QUICK.model_copy(update={"model": "nrms-trend"})).report
     assert (report.nrms_validation.auc, report.validation.jacsim20) == (0.5, None)
