@@ -6,8 +6,10 @@ import socket
 import subprocess
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
+from urllib.request import getproxies, proxy_bypass
 
 import boto3
 import redis
@@ -26,13 +28,21 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
+def _past_any_proxy() -> dict[str, str]:
+    proxies = getproxies()
+    if "http" not in proxies or proxy_bypass(HOST):
+        return {}
+    return {"no_proxy": ",".join(filter(None, [proxies.get("no"), HOST]))}
+
+
 class LocalServer(ABC):
     def __init__(self, folder: Path, port: int | None = None) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.folder, self.port = folder.absolute(), port or free_port()
         self.process: subprocess.Popen[bytes] | None = None
         secret = folder / "secret"
-        if not secret.exists():
+        secret.touch(0o600)
+        if not secret.read_text():
             secret.write_text(secrets.token_hex(20))
         self.secret = secret.read_text()
 
@@ -41,7 +51,8 @@ class LocalServer(ABC):
     def environment(self) -> dict[str, str]:
         """The variables that point a client at this server."""
 
-    def start(self) -> Self:
+    def start(self, prepare: Callable[[], object] | None = None) -> Self:
+        """`prepare` runs in the server's process, before its program."""
         command, variables = self._command()
         log = self.folder / "server.log"
         with log.open("ab") as output:
@@ -52,7 +63,9 @@ class LocalServer(ABC):
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
+                cwd=self.folder,
                 process_group=0,
+                preexec_fn=prepare,
             )
         deadline = time.monotonic() + _START_SECONDS
         while not self._answers():
@@ -97,7 +110,7 @@ class LocalRedis(LocalServer):
         # In a file, because any user can read a command line.
         config = self.folder / "redis.conf"
         config.write_text(
-            f'bind {HOST}\nport {self.port}\nrequirepass {self.secret}\ndir "{self.folder}"\n'
+            f"bind {HOST}\nport {self.port}\nrequirepass {self.secret}\ndir .\n"
             'appendonly yes\nsave ""\nmaxmemory-policy noeviction\n'
         )
         return [str(program("redis-server")), str(config)], {}
@@ -125,6 +138,7 @@ class LocalMinio(LocalServer):
             "AWS_SECURITY_TOKEN": "",
             "AWS_DEFAULT_REGION": "us-east-1",
             "AWS_EC2_METADATA_DISABLED": "true",
+            **_past_any_proxy(),
         }
 
     def _command(self) -> tuple[list[str], dict[str, str]]:
@@ -140,7 +154,7 @@ class LocalMinio(LocalServer):
         client = boto3.Session("makeready", self.secret, region_name="us-east-1").client(
             "s3",
             endpoint_url=f"http://{HOST}:{self.port}",
-            config=Config(retries={"total_max_attempts": 1}, connect_timeout=1, read_timeout=5),
+            config=Config(retries={"total_max_attempts": 1}, connect_timeout=1, read_timeout=5, proxies={}),
         )
         try:
             if self.bucket not in [bucket["Name"] for bucket in client.list_buckets()["Buckets"]]:

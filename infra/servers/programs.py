@@ -15,7 +15,7 @@ _PACKAGES = {"redis-server": "redis-server>=6.2", "minio": "minio-server", "prom
 
 def program(name: str) -> Path:
     if found := shutil.which(name):
-        return Path(found)
+        return Path(found).absolute()
     prefix = user_cache_path("makeready", ensure_exists=True) / name
     installed = prefix / ".installed"
     with FileLock(prefix.with_suffix(".lock")):
