@@ -1,7 +1,10 @@
 """The process's settings, from `MAKEREADY_*` environment variables."""
 
+import re
+from contextlib import suppress
 from functools import cache
 from typing import Literal
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from platformdirs import user_data_path
@@ -26,9 +29,23 @@ class Settings(BaseSettings):
     @field_validator("broker_url")
     @classmethod
     def _is_redis(cls, url: SecretStr | None) -> SecretStr | None:
-        if url and not url.get_secret_value().startswith(("redis://", "rediss://")):
+        if url is None:
+            return None
+        if not url.get_secret_value().startswith(("redis://", "rediss://")):
             raise ValueError("should start with redis:// or rediss://")
-        return url
+        # Left to the Redis client, this mistake ends in a traceback that quotes part of the password.
+        with suppress(ValueError):
+            parts = urlsplit(url.get_secret_value())
+            if (
+                parts.hostname
+                and parts.port != 0
+                and re.fullmatch(r"/?\d*", parts.path)
+                and not parts.fragment
+            ):
+                return url
+        raise ValueError(
+            "should be like redis://:PASSWORD@HOST:6379/0, with / ? # in the password percent-encoded"
+        )
 
 
 @cache

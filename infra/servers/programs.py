@@ -10,7 +10,7 @@ from platformdirs import user_cache_path
 
 from core.errors import Unavailable
 
-_PACKAGES = {"redis-server": "redis-server>=6.2", "minio": "minio-server", "promtool": "prometheus"}
+_PACKAGES = {"redis-server": "redis-server>=6.2", "minio": "minio-server"}
 
 
 def program(name: str) -> Path:
