@@ -1,25 +1,36 @@
-"""Run the named benchmarks, or all of them. Exits 1 if a target is missed."""
+"""Run the named benchmarks, or the usual ones. Exits 1 if a target is missed."""
 
 import importlib
 import os
-import pkgutil
 import platform
+import subprocess
 import sys
 
-import benchmarks
+USUAL = [
+    *("accuracy", "similarity", "training"),
+    *("commands", "service", "http"),
+    *("diversity", "editors", "news"),
+]
+
+
+def measure(name: str) -> int:
+    module = importlib.import_module(f"benchmarks.{name}")
+    print(f"\n{name}: {(module.__doc__ or '').splitlines()[0]}", flush=True)
+    missed = False
+    for figure in module.run():
+        print(f"  {figure}", flush=True)
+        missed |= figure.missed
+    return int(missed)
 
 
 def main(names: list[str]) -> int:
-    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    missed = 0
-    for name in names or [m.name for m in pkgutil.iter_modules(benchmarks.__path__) if m.name != "__main__"]:
-        module = importlib.import_module(f"benchmarks.{name}")
-        if names or hasattr(module, "run"):
-            print(f"\n{name}: {(module.__doc__ or '').splitlines()[0]}", flush=True)
-            for figure in module.run():
-                print(f"  {figure}", flush=True)
-                missed += figure.missed
-    return 1 if missed else 0
+    if len(names) == 1:
+        return measure(names[0])
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}", flush=True)
+    # A process each, so that none inherits another's memory, threads or settings.
+    return max(
+        subprocess.run([sys.executable, "-m", "benchmarks", name]).returncode for name in names or USUAL
+    )
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 from core.catalogue.holdings import Holdings
@@ -11,6 +11,7 @@ from core.errors import InvalidInput
 from core.gmn.shipped import shipped_weights
 from infra.catalogue.catalogue import Catalogue
 from infra.catalogue.manifest import CatalogueManifest, Model, Space
+from infra.once import Once
 from infra.queue.burst import Burst
 from infra.queue.task import task_id
 from infra.store.versioned import Draft
@@ -54,7 +55,7 @@ def with_holdings(
     return manifest
 
 
-@lru_cache(maxsize=256)
+@Once
 def _burst(catalogue: Catalogue) -> Burst[_Request, Edited]:
     return Burst(partial(_store, catalogue))
 

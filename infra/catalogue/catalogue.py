@@ -2,7 +2,6 @@
 
 import json
 import threading
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,6 +13,7 @@ from core.catalogue.profiles import Profile, Profiles
 from core.usage.counts import Baselines
 from core.usage.ledger import Ledger
 from infra.catalogue.manifest import CatalogueManifest, Published, Space, Strip
+from infra.once import Once
 from infra.store.jobs import JobBoard
 from infra.store.objects import ObjectStore
 from infra.store.opening import store
@@ -101,7 +101,7 @@ def open_catalogue(name: str) -> Catalogue:
     return _opened(store(), name)
 
 
-_opened = lru_cache(maxsize=256)(Catalogue)
+_opened = Once(Catalogue)
 
 
 def all_catalogues() -> list[Catalogue]:

@@ -1,11 +1,10 @@
 """The versions that this process answers from."""
 
-from functools import cache
-
 from core.recommend.shelf import Shelf
 from infra.catalogue.catalogue import all_catalogues, open_catalogue
 from infra.catalogue.manifest import CatalogueManifest
 from infra.catalogue.shelf import load_shelf
+from infra.once import Once
 from infra.settings import settings
 from infra.store.follower import Follower
 
@@ -19,6 +18,6 @@ def follow_shelves() -> None:
     shelves().follow(lambda: [catalogue.name for catalogue in all_catalogues()])
 
 
-@cache
+@Once
 def _shelves(store: str) -> Follower[CatalogueManifest, Shelf]:
     return Follower(open_catalogue, lambda name, manifest: load_shelf(open_catalogue(name), manifest))

@@ -1,7 +1,6 @@
 """The Celery application. Each setting here answers something that Celery or Redis was seen to do."""
 
 import json
-from functools import cache
 from typing import Any
 
 import redis
@@ -9,6 +8,7 @@ from celery import Celery
 from celery.backends.redis import RedisBackend
 
 from core.errors import InvalidInput
+from infra.once import Once
 from infra.settings import settings
 
 SOCKET_SECONDS = 3  # without time-outs, a frozen Redis holds a caller for half a minute
@@ -41,6 +41,7 @@ def broker_url() -> str:
 def create_app(url: str, role: str = "caller") -> Celery:
     app = Celery("makeready", broker=url, backend=f"{__name__}:Replies+{url}", set_as_current=False)
     app.conf.update(
+        broker_transport="infra.queue.transport:Transport",
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_channel_error_retry=True,
@@ -79,9 +80,9 @@ def broker() -> redis.Redis:
     return _broker(broker_url())
 
 
-_caller = cache(create_app)
+_caller = Once(create_app)
 
 
-@cache
+@Once
 def _broker(url: str) -> redis.Redis:
     return redis.Redis.from_url(url, socket_timeout=SOCKET_SECONDS, socket_connect_timeout=SOCKET_SECONDS)

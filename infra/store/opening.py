@@ -1,15 +1,15 @@
 """Choosing the kind of store by its address."""
 
-from functools import cache
 from pathlib import Path
 
 from core.errors import InvalidInput
+from infra.once import Once
 from infra.settings import settings
 from infra.store.folder import FolderStore
 from infra.store.objects import ObjectStore
 
 
-@cache
+@Once
 def open_store(address: str) -> ObjectStore:
     if "://" not in address:
         return FolderStore(Path(address).expanduser().absolute())

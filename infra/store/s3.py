@@ -2,6 +2,7 @@
 
 import shutil
 import uuid
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any
@@ -32,6 +33,7 @@ class S3Store:
         self._probed = False
         with self._reached():
             self._client = boto3.Session().client("s3", config=_CONFIG)
+        weakref.finalize(self, self._client.close)
 
     def get(self, key: str) -> Stored | None:
         with self._reached(), suppress(self._client.exceptions.NoSuchKey):

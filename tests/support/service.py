@@ -56,6 +56,10 @@ class Service:
     def call(self, name, argument, timeout=60, **options):
         return self.send(name, argument, **options).get(timeout=timeout)
 
+    def gather(self, sent):
+        """Their replies. `get` would pause a second on each one that overtook an earlier one."""
+        return [eventually(lambda each=each: each.ready() and [each.result], 120)[0] for each in sent]
+
     def run(self, *arguments, check=True):
         done = subprocess.run(
             [*COMMAND, *map(str, arguments)], env=self.environment, capture_output=True, text=True

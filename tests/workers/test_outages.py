@@ -87,7 +87,7 @@ def test_corrupt_artifacts_are_mended_while_the_old_version_is_served(service):
 
 @contextmanager
 def small_disk(folder):
-    """Yields a way to fill the disk for a while: a real one if we may mount it, or else a limit on the worker."""
+    """Yields a way to fill the disk: a real one if we may mount it, or else a limit on the worker."""
     folder.mkdir()
     mount = ["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", folder]
     mounted = subprocess.run(mount, capture_output=True).returncode == 0

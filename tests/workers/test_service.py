@@ -34,7 +34,7 @@ def test_a_day_of_events(service, cli, tmp_path):
     assert service.call("add_templates", {"templates": sample(60)})["added"] == 60
     with Caller(service):
         burst = [service.send("add_templates", {"templates": [template]}) for template in sample(60, 90)]
-        assert len({sent.get(timeout=60)["version"] for sent in burst}) < 10
+        assert len({reply["version"] for reply in service.gather(burst)}) < 10
         store().put("inbox/drop.jsonl", jsonl([brief("dropped")]).encode())
         eventually(lambda: "dropped" in served())
 
@@ -112,7 +112,7 @@ def test_eight_writers_at_once(service, tmp_path):
         imports = [writers.submit(write, writer) for writer in range(8)]
         sent = [service.send("record_use", use) for use in uses]
         sent += [service.send("add_templates", {"templates": [t]}) for t in [brief("busy"), *sample(44, 60)]]
-        assert all("error" not in each.get(timeout=120) for each in sent)
+        assert all("error" not in reply for reply in service.gather(sent))
         for done in imports:
             done.result()
         eventually(lambda: not manifest().unpublished)

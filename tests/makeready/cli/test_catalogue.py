@@ -92,11 +92,8 @@ def test_replacing_keeps_history_and_only_adding_again_revives(cli, write):
     cli("usage", write("usage.csv", "id,count\na,20\n"))
     assert ids(cli("recommend", "--json").json) == ["b"]
     assert "Replaced: a" in cli("import", write("t.jsonl", [brief("a", 60)])).err
-    assert [(t["id"], t["usage"], t["width"]) for t in cli("recommend", "--json").json["templates"]][0] == (
-        "a",
-        20,
-        60,
-    )
+    best = cli("recommend", "--json").json["templates"][0]
+    assert (best["id"], best["usage"], best["width"]) == ("a", 20, 60)
 
 
 BOW_TIE = {"class": "body", "polygon": [[0, 0], [90, 90], [90, 0], [0, 90]]}
