@@ -1,7 +1,7 @@
 """A catalogue's manifest: the user's data, what each model derived from it, and what is served."""
 
 import hashlib
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
@@ -129,6 +129,10 @@ class CatalogueManifest(Manifest):
     @property
     def serves(self) -> bool:
         return self.published is not None
+
+    @property
+    def in_use(self) -> Self:
+        return self.but(earlier=())
 
     @property
     def version(self) -> int:

@@ -1,13 +1,15 @@
 """Keeping what is published in memory, so that requests never wait for the store."""
 
 import logging
+import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from core.errors import MakereadyError
+from core.errors import MakereadyError, Unavailable
 from infra.store.versioned import Manifest, Versioned
 
 log = logging.getLogger(__name__)
@@ -16,6 +18,8 @@ V = TypeVar("V")
 
 _POLL_SECONDS = 0.2
 _RETRY_SECONDS = 1.0
+_LIST_SECONDS = 1.0
+_AWAY_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
@@ -34,13 +38,17 @@ class Follower(Generic[M, V]):
         self._loading: dict[str, threading.Lock] = {}
         self._stopped = threading.Event()
         self._following = False
+        self._listed_at = -math.inf
+        self._next_try: dict[str, float] = {}
 
     def get(self, name: str) -> V:
-        held = self.held.get(name)
-        # Unless it is being followed, what we hold may be long out of date.
-        if held is None or not self._following:
-            return self.refresh(name)
-        return held.value
+        if self._following:  # otherwise what we hold may be long out of date
+            if held := self.held.get(name):
+                return held.value
+            # Waiting on a store that is away would hold up the requests that we can answer.
+            if time.monotonic() - self._listed_at > _AWAY_SECONDS:
+                raise Unavailable(f"the catalogue {name!r} is not loaded, and the store does not answer")
+        return self.refresh(name)
 
     def refresh(self, name: str) -> V:
         """Catch up with the store now, as after a write that the caller expects to see."""
@@ -61,31 +69,37 @@ class Follower(Generic[M, V]):
             return versioned.view(caught_up)
 
     def follow(self, names: Callable[[], list[str]]) -> None:
-        """Load the named catalogues, then keep every loaded one current from a background thread."""
+        """Load the named catalogues, then keep them current, and find new ones, from a background thread."""
+        self._stopped = stopped = threading.Event()
+        self._look(names)
         self._following = True
-        self._stopped.clear()
-        try:
-            for name in names():
-                self._try(name)
-        except MakereadyError as error:
-            log.warning("nothing is loaded yet: %s", error)
-        threading.Thread(target=self._poll, name="follower", daemon=True).start()
+        threading.Thread(target=self._poll, args=(names, stopped), name="follower", daemon=True).start()
 
     def stop(self) -> None:
         self._stopped.set()
         self._following = False
 
-    def _poll(self) -> None:
-        next_try: dict[str, float] = {}
-        while not self._stopped.wait(_POLL_SECONDS):
-            for name in list(self.held):
-                if time.monotonic() >= next_try.get(name, 0) and not self._try(name):
-                    next_try[name] = time.monotonic() + _RETRY_SECONDS
+    def _poll(self, names: Callable[[], list[str]], stopped: threading.Event) -> None:
+        while not stopped.wait(_POLL_SECONDS):
+            self._look(names)
 
-    def _try(self, name: str) -> bool:
-        try:
-            self.refresh(name)
-        except Exception as error:  # whatever it was, the version in memory is still good
-            log.warning("cannot refresh %s: %s", name, error, exc_info=not isinstance(error, MakereadyError))
-            return False
-        return True
+    def _look(self, names: Callable[[], list[str]]) -> None:
+        known = list(self.held)
+        if time.monotonic() - self._listed_at > _LIST_SECONDS:
+            with _logged("list the catalogues"):
+                known = names()
+                self._listed_at = time.monotonic()
+        for name in known:
+            if time.monotonic() >= self._next_try.get(name, 0):
+                self._next_try[name] = time.monotonic() + _RETRY_SECONDS
+                with _logged(f"refresh {name}"):
+                    self.refresh(name)
+                    del self._next_try[name]
+
+
+@contextmanager
+def _logged(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # whatever it was, the version in memory is still good
+        log.warning("cannot %s: %s", what, error, exc_info=not isinstance(error, MakereadyError))

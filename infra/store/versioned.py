@@ -41,6 +41,11 @@ class Manifest(Record):
         """Whether it names a version that can answer requests."""
         return self.generation > 0
 
+    @property
+    def in_use(self) -> Self:
+        """The part whose artifacts are worth keeping in memory."""
+        return self
+
     def having_applied(self, *requests: str) -> Self:
         return self.but(applied=(*self.applied, *requests)[-max(_REQUESTS_REMEMBERED, len(requests)) :])
 
@@ -145,7 +150,7 @@ class Versioned(Generic[M]):
             return self._type(), None
         if stored.tag != last[1]:
             last = self._last = self._parse(stored.data), stored.tag
-            named = set(artifacts_in(last[0]))
+            named = set(artifacts_in(last[0].in_use))
             self._loaded = {key: value for key, value in self._loaded.copy().items() if key[0] in named}
         return last
 

@@ -2,17 +2,15 @@
 
 import threading
 
-from celery import Celery
-
 from infra.catalogue.catalogue import open_catalogue
+from tests.support.service import stock_client
 
 
 class Caller:
     """Asks for recommendations all along, and checks on leaving that each version told one story."""
 
     def __init__(self, service):
-        broker = service.environment["MAKEREADY_BROKER_URL"]
-        self._client = Celery(broker=broker, backend=broker, set_as_current=False)
+        self._client = stock_client(service.environment["MAKEREADY_BROKER_URL"])
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._ask)
         self.replies = []

@@ -22,14 +22,20 @@ def eventually(check, seconds=60, every=0.05):
     return value
 
 
+def stock_client(redis_url):
+    client = Celery(broker=redis_url, backend=redis_url, set_as_current=False)
+    # A result unsubscribes when it is collected: from any thread, and for minutes if Redis is gone.
+    client.AsyncResult.__del__ = lambda result: None
+    return client
+
+
 class Service:
     """Starts processes with this environment, and ends all of them on leaving."""
 
     def __init__(self, logs: Path, environment: dict[str, str]):
         self.logs, self.environment = logs, os.environ | environment
         self.processes: list[subprocess.Popen] = []
-        broker = self.environment.get("MAKEREADY_BROKER_URL")
-        self.client = Celery(broker=broker, backend=broker, set_as_current=False)
+        self.client = stock_client(self.environment.get("MAKEREADY_BROKER_URL"))
 
     def start(self, *arguments, **environment):
         log = self.logs / f"{'-'.join(arguments[:2])}-{len(self.processes)}.log"
@@ -77,8 +83,4 @@ class Service:
         self.hang_up()
 
     def hang_up(self):
-        """Or each result, when collected, tries for minutes to unsubscribe from a Redis that is gone."""
-        if consumer := getattr(self.client.backend, "result_consumer", None):
-            consumer.stop()
-            consumer._pubsub = None
         self.client.close()

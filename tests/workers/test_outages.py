@@ -58,6 +58,7 @@ def test_the_store_goes_down_and_comes_back(service, configure, tmp_path):
             assert service.call("record_use", use)["error"]["code"] == "unavailable"
             assert service.call("add_templates", addition)["error"]["code"] == "unavailable"
             assert len(served(service)) == 30
+            eventually(lambda: "not loaded" in str(service.call("recommend", {"catalogue": "weekly"})))
             server.start()
             eventually(lambda: "error" not in service.call("record_use", use))
             assert service.call("add_templates", addition)["added"] == 1
