@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 from fastapi import FastAPI
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
+from starlette.routing import Route
 
 import tasks.all  # noqa: F401 (registers the long jobs)
 from core.errors import InvalidInput, NotFound
@@ -65,9 +66,14 @@ async def _serving(_: FastAPI) -> AsyncIterator[None]:
         yield
 
 
-async def _as_our_error(_: Request, error: HTTPException) -> NoReturn:
+async def _as_our_error(request: Request, error: HTTPException) -> NoReturn:
     if error.status_code == 404:
         raise NotFound("no such path; /openapi.json lists them")
     if error.status_code == 405:
-        raise WrongMethod((error.headers or {}).get("Allow", ""))
+        routes = (
+            route for subject in SUBJECTS for route in subject.router.routes if isinstance(route, Route)
+        )
+        matching = [route.methods or () for route in routes if route.path_regex.match(request.scope["path"])]
+        # The router's own Allow has only the first route that matched.
+        raise WrongMethod(", ".join(sorted(set().union(*matching))) or "GET")
     raise InvalidInput(error.detail)

@@ -52,8 +52,7 @@ def operation(method: str, path: str, takes: type[Value] | None, gives: Mapping[
         "response_class": Response,
         "response_description": _MEANINGS[min(gives)],
         "responses": {
-            status: {"description": _MEANINGS[status], "content": _content(kind)}
-            for status, kind in replies
+            status: {"description": _MEANINGS[status], "content": _content(kind)} for status, kind in replies
         },
         "openapi_extra": described,
     }

@@ -50,6 +50,7 @@ class Added(Stored):
     added: int
     replaced: int
     unchanged: int
+    replaced_ids: list[str]
 
 
 class Retired(Stored):

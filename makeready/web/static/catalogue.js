@@ -6,10 +6,11 @@ import { inspect } from "./inspect.js";
 import { setUpMasthead } from "./masthead.js";
 import { previewsAreOf } from "./previews.js";
 import { isWorking, stateOf } from "./state.js";
-import { inSteps, scaleFor, tile } from "./tiles.js";
+import { inOneRow, inSteps, scaleFor, tile } from "./tiles.js";
 import { upload } from "./upload.js";
 
 const [BUSY_POLL_MS, IDLE_POLL_MS] = [1000, 30_000];
+const HEADING_PX = 194; // beside each group, on a wide screen
 const NOTHING = {
   templates: ["No templates yet", "Drop IDML, IDMS or JSON files here. You see them before they are stored."],
   found: ["No such template", "No id in use contains that."],
@@ -114,7 +115,9 @@ function draw(leastGroups = 0, leastTiles = 0) {
   if (!items.length) {
     shelves.replaceChildren(emptyState(NOTHING[name][0], make("p", {}, NOTHING[name][1])));
   } else if (heading) {
-    const group = (members) => make("section.group", {}, heading(members), tiles(members, { first: 7, step: 120 }));
+    const room = shelves.clientWidth - (innerWidth < 900 ? 0 : HEADING_PX);
+    const group = (members) =>
+      make("section.group", {}, heading(members), tiles(members, { first: inOneRow(members, room), step: 120 }));
     shelves.replaceChildren(inSteps(make("div"), items, group, { first: Math.max(leastGroups, 6), step: 6, auto: true }));
   } else {
     shelves.replaceChildren(tiles(items, { first: Math.max(leastTiles, 60), step: 60, auto: true }));

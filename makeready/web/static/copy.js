@@ -13,7 +13,7 @@ let counting = { text: "", lengths: {} };
 
 export function setUpCopy(changed) {
   setUpPhotos(changed);
-  for (const id of ["story", "section", "variety", "editor", ...Object.values(SLOT)]) {
+  for (const id of ["story", "with-photo", "section", "variety", "editor", ...Object.values(SLOT)]) {
     byId(id).addEventListener("input", changed);
   }
   byId("copy").onsubmit = (event) => event.preventDefault();
@@ -53,6 +53,7 @@ export async function readRequest() {
   };
   const [text, photos] = [story.value.trim(), photoSizes()];
   if (text || photos.length) request.article = { ...(await lengthsOf(text)), photos };
+  if (photos.length && byId("with-photo").checked) request.require = { photo: true };
   return request;
 }
 

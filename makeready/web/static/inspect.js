@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import { button, counted, errorState, make, measured, openSheet, size } from "./elements.js";
 import { labelledProof } from "./previews.js";
-import { tile, uses } from "./tiles.js";
+import { scaleFor, tile, uses } from "./tiles.js";
 
 const NEAREST = 6;
 const CHANGE_PATIENCE_MS = 60_000;
@@ -46,7 +46,7 @@ export function inspect(template, changed) {
     try {
       const { templates } = await call("similar", { query: { id, n: NEAREST } });
       const tiles = templates.map((near) => tile(near, { note: `${near.distance.toFixed(2)} away`, open }));
-      nearest.replaceChildren(...(tiles.length ? tiles : ["It is the only one."]));
+      scaleFor(nearest, templates).replaceChildren(...(tiles.length ? tiles : ["It is the only one."]));
     } catch (error) {
       nearest.replaceChildren(errorState(error, findNearest));
     }

@@ -3,6 +3,8 @@
 import { button, counted, make, measured, number } from "./elements.js";
 import { proof } from "./previews.js";
 
+const [LEAST_TILE_PX, MAT_PX, GAP_PX, MORE_PX] = [68, 8, 14, 90];
+
 const nearScreen = new IntersectionObserver(
   (entries) => entries.forEach(({ target, isIntersecting }) => isIntersecting && target.click()),
   { rootMargin: "600px", scrollMargin: "600px" },
@@ -41,4 +43,16 @@ export const uses = ({ usage }) => (usage ? counted(usage, "use") : "never used"
 export function scaleFor(element, templates) {
   const sides = templates.map(({ width, height }) => Math.max(width / 1.5, height)).sort((a, b) => a - b);
   return measured(element, { tall: sides[Math.floor(0.9 * sides.length)] ?? 200 });
+}
+
+/** About how many tiles fit in `room` pixels, with the button for the rest. */
+export function inOneRow(templates, room) {
+  const style = getComputedStyle(document.body);
+  const pixelsPerMm = parseFloat(style.getPropertyValue("--shelf")) / style.getPropertyValue("--tall");
+  let taken = MORE_PX;
+  const over = templates.findIndex(({ width }) => {
+    taken += Math.max(width * pixelsPerMm + MAT_PX, LEAST_TILE_PX) + GAP_PX;
+    return taken > room;
+  });
+  return over < 0 ? templates.length : Math.max(over, 1);
 }

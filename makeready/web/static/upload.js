@@ -33,7 +33,7 @@ export async function upload(files, changed) {
   if (!templates.length) return;
 
   function offer(...trouble) {
-    const label = `Store ${problems.length ? "only the " : ""}${counted(templates.length, "template")}`;
+    const label = `Store ${counted(templates.length, "template")}${problems.length ? " and skip the rest" : ""}`;
     foot.replaceChildren(...trouble, button("Cancel", () => sheet.close()), button(label, store, ".primary"));
   }
 
