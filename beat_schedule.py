@@ -9,7 +9,7 @@ from infra.queue.task import Task
 from tasks.editors import keep_tastes_current
 from tasks.inbox import sweep_inbox
 from tasks.night import start_night
-from tasks.upkeep import finish_publishing, revive_jobs, tidy
+from tasks.upkeep import finish_publishing, revive_jobs, tidy, tidy_news
 from tasks.usage import count_uses
 
 SCHEDULE: dict[Task[Nothing], float] = {
@@ -20,4 +20,5 @@ SCHEDULE: dict[Task[Nothing], float] = {
     start_night: 30,  # once per local night: check, recluster, compact
     keep_tastes_current: 600,  # learns editors' habits again, if there are new uses
     tidy: 3_600,  # deletes what no manifest names
+    tidy_news: 3_600,  # the same for the news, whose files it also checks
 }

@@ -9,8 +9,7 @@ from torch import Tensor
 
 from core.errors import InvalidInput
 from core.news.titles import LanguageModel
-
-DEFAULT_TEXT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+from infra.news.text_models import DEFAULT_TEXT_MODEL
 
 
 class _Transformer(LanguageModel):

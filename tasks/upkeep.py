@@ -10,6 +10,8 @@ from infra.queue.long_job import LONG_JOBS, scratch_name
 from infra.queue.sending import backlog
 from infra.store.jobs import Job
 from tasks.derive.compaction import compact
+from tasks.news import jobs as _news_jobs  # noqa: F401 (so that they are revived too)
+from tasks.news.snapshots import look_after_news
 from tasks.repair import repair
 from tasks.settle import change_model, settle
 
@@ -60,3 +62,4 @@ def tidy_up(catalogue: Catalogue, *, strips_allowed: int = _MANY_STRIPS) -> int:
 
 
 tidy = chore("makeready.tidy")(tidy_up)
+tidy_news = chore("makeready.tidy_news")(look_after_news)

@@ -38,6 +38,15 @@ def _warm_gpu() -> None:
     _warm_matcher(None)
 
 
+def _warm_news() -> None:
+    from infra.news.serving import follow_editions
+
+    for module in ("core.news.train", "tasks.news.events", "tasks.news.jobs", "tasks.news.recommend"):
+        importlib.import_module(module)
+    give_way()
+    follow_editions()
+
+
 def _warm_matcher(device: str | None) -> None:
     from core.gmn.shipped import shipped_weights
     from core.samples.templates import generate_templates
@@ -61,4 +70,5 @@ ROLES: dict[str, WorkerRole] = {
     "catalogue": WorkerRole("catalogue", 64, True, MAX_UPLOAD_BYTES, _warm_catalogue),
     # One thread for a training, and one so that an import's distances do not wait behind it.
     "gpu": WorkerRole("gpu", 2, True, MAX_REQUEST_BYTES, _warm_gpu),
+    "news": WorkerRole("news", 64, True, MAX_UPLOAD_BYTES, _warm_news),
 }

@@ -4,6 +4,8 @@
 long ago is served as it stood at its end, and every worker gives the same answer from the same state.
 """
 
+import copy
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -12,6 +14,7 @@ import numpy as np
 from core.arrays import Indices, Matrix
 from core.errors import Incompatible
 from core.news import updates
+from core.news.config import NewsConfig
 from core.news.log import DAY
 from core.news.model import NewsModel
 from core.news.scoring import Shelf, best
@@ -19,6 +22,7 @@ from core.news.stories import Stories
 from core.news.titles import LanguageModel
 from core.news.trends import Trends
 from core.news.values import NewsRequest
+from core.progress import Progress, unreported
 from core.taste.packing import Arrays, pack, unpack
 
 MAX_STORIES = 100_000
@@ -39,7 +43,7 @@ class _Ready(NamedTuple):
 
 @dataclass
 class Desk:
-    """Not thread-safe: apply updates and answer requests from one thread, or under one lock."""
+    """Once prepared, any number of threads may read it, as long as updates go to a copy (`after`)."""
 
     model: NewsModel
     stories: Stories
@@ -55,6 +59,12 @@ class Desk:
     def opening(cls, model: NewsModel, ids: list[str], titles: list[str], vectors: Matrix) -> Self:
         stories = Stories(list(ids), list(titles), vectors, np.full(len(ids), -np.inf))
         return cls(model, stories, Trends.from_bytes(model.log_trends))
+
+    @classmethod
+    def untrained(cls) -> Self:
+        """It answers no request, but keeps events until a trained desk inherits them."""
+        model = NewsModel(NewsConfig(), "", 1)
+        return cls.opening(model, [], [], np.zeros((0, model.config.user.width), np.float32))
 
     def recommend(self, request: NewsRequest) -> dict[str, Any]:
         """Rank the candidates or, given none, the current stories that the reader has not read."""
@@ -112,18 +122,31 @@ class Desk:
         self._distinctness = self.model.crowd.distinctness(self.stories.vectors)
         self._ready = None
 
-    def apply(self, update: bytes) -> None:
+    def after(self, changes: Iterable[bytes]) -> Self:
+        """A copy that has taken in these updates. Stories never change in place, so they are shared."""
+        desk = copy.copy(self)
+        desk.trends, desk.counted = self.trends.copy(), dict(self.counted)
+        desk._trend_rows = self._trend_rows.copy()
+        desk.apply(*changes)
+        return desk
+
+    def apply(self, *changes: bytes) -> None:
         """Take in what `core.news.updates` made. Applying it twice equals applying it once."""
-        facts, arrays = unpack(updates.KIND, update)
-        if "impressions" in facts:
-            self._record(facts["impressions"])
-        elif facts["model"] == self.model.fingerprint:
-            self._add(Stories(facts["ids"], facts["titles"], **arrays), facts["dated"])
-        else:
-            raise Incompatible("these stories were encoded for another news model; send them again")
+        sent, dated = [], []
+        for change in changes:
+            facts, arrays = unpack(updates.KIND, change)
+            if "impressions" in facts:
+                self._record(facts["impressions"])
+            elif facts["model"] == self.model.fingerprint:
+                sent.append(Stories(facts["ids"], facts["titles"], **arrays))
+                dated += facts["dated"]
+            else:
+                raise Incompatible("these stories were encoded for another news model; send them again")
+        if sent:  # together, as adding takes time in proportion to the stories held
+            self._add(Stories.concatenate(sent), dated)
 
     def _add(self, new: Stories, dated: list[bool]) -> None:
-        self.stories.put(new, dated)
+        self.stories = self.stories.joined(new, dated)
         if len(self.stories) > self.most_stories:
             last_shown = self.trends.moments[self.trends.find(self.stories.ids), 1]
             by_activity = np.argsort(np.maximum(last_shown, self.stories.published), kind="stable")
@@ -151,13 +174,17 @@ class Desk:
         trends.keep([ids[row] for row in latest if last_shown[row] >= trends.now - _TREND_MEMORY])
         self._index_stories()
 
-    def inherit(self, earlier: "Desk", language: LanguageModel) -> None:
-        """After a training, keep the stories and the newer trends that events gave the earlier desk."""
-        if earlier.counted and earlier.trends.now > self.trends.now:
-            self.trends = Trends.from_bytes(earlier.trends.to_bytes())
+    def inherit(self, earlier: "Desk", language: LanguageModel, progress: Progress = unreported) -> None:
+        """After a training, keep what events gave the earlier desk. Doing it again encodes only new titles."""
+        if earlier.counted:
+            self.trends.merge(earlier.trends)
         self.counted = dict(earlier.counted)
         sent = earlier.stories.only(np.flatnonzero(np.isfinite(earlier.stories.published)))
-        sent.vectors = self.model.story_vectors(sent.titles, language)
+        vectors = dict(zip(self.stories.titles, self.stories.vectors, strict=True))
+        if new := [title for title in dict.fromkeys(sent.titles) if title not in vectors]:
+            vectors |= zip(new, self.model.story_vectors(new, language, progress), strict=True)
+        shape = len(sent), self.model.config.user.width
+        sent.vectors = np.array([vectors[title] for title in sent.titles], np.float32).reshape(shape)
         self._add(sent, [True] * len(sent))
 
     def to_bytes(self) -> bytes:

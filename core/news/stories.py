@@ -17,7 +17,7 @@ class Stories:
     rows: dict[str, int] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.rows = {id: row for row, id in enumerate(self.ids)}
+        self.rows = dict(zip(self.ids, range(len(self.ids)), strict=True))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -26,19 +26,30 @@ class Stories:
         """The rows of those that are known."""
         return np.array([self.rows[id] for id in ids if id in self.rows], np.intp)
 
-    def put(self, new: "Stories", dated: Sequence[bool]) -> None:
-        """Add or replace. A story sent again with no date keeps the one that it has."""
+    def joined(self, new: "Stories", dated: Sequence[bool]) -> "Stories":
+        """These, with some added or replaced. A story sent again with no date keeps the one that it has."""
         fresh = [id for id in new.rows if id not in self.rows]
-        self.rows |= {id: row for row, id in enumerate(fresh, len(self))}
-        self.ids += fresh
-        self.titles += [""] * len(fresh)
-        self.vectors = np.pad(self.vectors, ((0, len(fresh)), (0, 0)))
-        self.published = np.pad(self.published, (0, len(fresh)), constant_values=-np.inf)
-        for id, place in new.rows.items():
-            row = self.rows[id]
-            self.titles[row], self.vectors[row] = new.titles[place], new.vectors[place]
-            if dated[place] or self.published[row] == -np.inf:
-                self.published[row] = new.published[place]
+        both = Stories(
+            self.ids + fresh,
+            self.titles + [""] * len(fresh),
+            np.pad(self.vectors, ((0, len(fresh)), (0, 0))),
+            np.pad(self.published, (0, len(fresh)), constant_values=-np.inf),
+        )
+        for place, id in enumerate(new.ids):
+            row = both.rows[id]
+            both.titles[row], both.vectors[row] = new.titles[place], new.vectors[place]
+            if dated[place] or both.published[row] == -np.inf:
+                both.published[row] = new.published[place]
+        return both
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Stories"]) -> "Stories":
+        return cls(
+            [id for part in parts for id in part.ids],
+            [title for part in parts for title in part.titles],
+            np.concatenate([part.vectors for part in parts]),
+            np.concatenate([part.published for part in parts]),
+        )
 
     def only(self, rows: Indices) -> "Stories":
         ids, titles = [self.ids[row] for row in rows], [self.titles[row] for row in rows]

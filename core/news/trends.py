@@ -48,10 +48,7 @@ class Trends:
 
     def record(self, rows: Indices, clicked: Mask, at: float) -> None:
         if at > self.reference + DAY:  # before the weights below can overflow
-            fade = np.exp2((self.reference - at) / HALF_LIVES)
-            self.counts *= fade
-            self.totals *= fade
-            self.reference = at
+            self._fade_to(at)
         weight = np.exp2((at - self.reference) / HALF_LIVES)
         clicks = int(np.count_nonzero(clicked))
         # A story among five is expected to win twice as many clicks as one among ten.
@@ -64,6 +61,28 @@ class Trends:
         moments[clicked, 2] = np.maximum(moments[clicked, 2], at)
         self.moments[rows] = moments
         self.now = max(self.now, at)
+
+    def _fade_to(self, at: float) -> None:
+        fade = np.exp2((self.reference - at) / HALF_LIVES)
+        self.counts *= fade
+        self.totals *= fade
+        self.reference = at
+
+    def copy(self) -> Self:
+        arrays = self.counts.copy(), self.moments.copy(), self.totals.copy()
+        return type(self)(dict(self.rows), *arrays, self.reference, self.now)
+
+    def merge(self, other: "Trends") -> None:
+        """Add counts that began after these ended. Any others may be of the same impressions: the greater holds."""
+        combine = np.add if other.moments[:, 0].min() > self.now else np.maximum
+        other, reference = other.copy(), max(self.reference, other.reference)
+        self._fade_to(reference)
+        other._fade_to(reference)
+        ours, theirs = self.admit(other.rows), other.find(other.rows)
+        self.counts[ours] = combine(self.counts[ours], other.counts[theirs])
+        self.moments[ours, 0] = np.minimum(self.moments[ours, 0], other.moments[theirs, 0])
+        self.moments[ours, 1:] = np.maximum(self.moments[ours, 1:], other.moments[theirs, 1:])
+        self.totals, self.now = combine(self.totals, other.totals), max(self.now, other.now)
 
     def features(self, rows: Indices, at: float) -> Matrix:
         return _describe(self._observe(rows, at))

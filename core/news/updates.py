@@ -9,18 +9,16 @@ import numpy as np
 from core.errors import InvalidInput, TooLarge
 from core.news.model import NewsModel
 from core.news.titles import LanguageModel
-from core.news.values import Impression, Story
-from core.taste.packing import pack
+from core.news.values import MAX_EVENTS, Impression, Story
+from core.taste.packing import pack, unpack
 
 KIND = "news update"
-MAX_EVENTS = 20_000
-_CLOCK_SKEW = 600.0
 
 
 def stories_update(
-    stories: Sequence[Story], model: NewsModel, language: LanguageModel, received: datetime
+    stories: Sequence[Story], model: NewsModel, language: LanguageModel | None, received: datetime
 ) -> bytes:
-    """Encode the titles. The update belongs to this model, and no other will take it."""
+    """Encode the titles; an untrained desk needs no `language`. No other model will take the update."""
     _check_size(stories, "stories")
     facts = {
         "model": model.fingerprint,
@@ -29,8 +27,20 @@ def stories_update(
         "dated": [story.published is not None for story in stories],
     }
     published = np.array([(story.published or received).timestamp() for story in stories])
-    vectors = model.story_vectors([story.title for story in stories], language)
+    if language is None:
+        vectors = np.zeros((len(stories), model.config.user.width), np.float32)
+    else:
+        vectors = model.story_vectors([story.title for story in stories], language)
     return pack(KIND, facts, {"vectors": vectors, "published": published})
+
+
+def for_model(update: bytes, model: NewsModel, language: LanguageModel) -> bytes:
+    """The same events, for the model that has replaced the one they were made for."""
+    facts, arrays = unpack(KIND, update)
+    if "impressions" in facts:
+        return update
+    vectors = model.story_vectors(facts["titles"], language)
+    return pack(KIND, facts | {"model": model.fingerprint}, arrays | {"vectors": vectors})
 
 
 def impressions_update(impressions: Sequence[Impression], received: datetime) -> bytes:
@@ -38,14 +48,12 @@ def impressions_update(impressions: Sequence[Impression], received: datetime) ->
     _check_size(impressions, "impressions")
     events = []
     for number, impression in enumerate(impressions):
-        at = impression.at or received
-        # The latest impression sets the desk's clock, so one from next year would age every story.
-        if at.timestamp() > received.timestamp() + _CLOCK_SKEW:
-            raise InvalidInput(
-                f"impressions.{number}.at: {at.isoformat()} is in the future (a time with no offset is UTC)"
-            )
+        try:
+            at = impression.moment(received)
+        except InvalidInput as error:
+            raise InvalidInput(f"impressions.{number}.{error}") from None
         key = int.from_bytes(hashlib.blake2b(impression.id.encode(), digest_size=8).digest(), signed=True)
-        events.append((key, at.timestamp(), list(dict.fromkeys(impression.shown)), impression.clicked))
+        events.append((key, at, list(dict.fromkeys(impression.shown)), impression.clicked))
     return pack(KIND, {"impressions": events}, {})
 
 

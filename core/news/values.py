@@ -6,9 +6,11 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
+from core.errors import InvalidInput
 from core.values import Name, NotAFlag, Value
 
-MAX_LISTED = 20_000
+MAX_LISTED = MAX_EVENTS = 20_000
+_CLOCK_SKEW = 600.0
 
 Personal = Annotated[float, Field(ge=0, le=1), NotAFlag]
 Moment = Annotated[datetime, AfterValidator(lambda moment: moment.replace(tzinfo=moment.tzinfo or UTC))]
@@ -38,6 +40,13 @@ class Impression(Value):
         if unseen := set(self.clicked) - set(self.shown):
             raise ValueError(f"clicked: story {min(unseen)!r} is not among those shown")
         return self
+
+    def moment(self, received: datetime) -> float:
+        """The latest impression sets the desk's clock, so one from next year would age every story."""
+        at = self.at or received
+        if at.timestamp() > received.timestamp() + _CLOCK_SKEW:
+            raise InvalidInput(f"at: {at.isoformat()} is in the future (a time with no offset is UTC)")
+        return at.timestamp()
 
 
 class NewsRequest(Value):

@@ -1,0 +1,1 @@
+"""The news jobs. Importing them imports no torch; running them does."""
