@@ -27,7 +27,9 @@ export async function call(path, { body, query, patience = PATIENCE_MS } = {}) {
 
 async function exchange(address, body, token, patience) {
   // A header holds bytes, and the server compares UTF-8.
-  const headers = token ? { authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}` } : {};
+  const headers = token
+    ? { authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}` }
+    : {};
   try {
     const response = await fetch(address, {
       method: body ? "POST" : "GET",

@@ -13,19 +13,34 @@ export function forgetUses() {
 export function card(template) {
   const { id, columns, fit, why, changes } = template;
   const reason = changes
-    ? make("ul.changes", {}, changes.map((change) => make("li", {}, change)))
-    : make("p.why", {}, why);
+    ? make(
+        "ul.changes",
+        {},
+        changes.map((change) => make("li", {}, change)),
+      )
+    : make("p.why", {}, ...clauses(why));
   const element = make(
     "li.card",
-    {},
+    { template },
     make("div.stage", {}, proof(template)),
-    make("div.slug", {}, make("h3", {}, id), make("p", {}, `${counted(columns, "column")}, ${size(template)}`)),
+    make(
+      "div.slug",
+      {},
+      make("h3", {}, id),
+      make("p", {}, `${counted(columns, "column")}, ${size(template)}`),
+    ),
     make("dl.gauges", {}, gauges(fit)),
     reason,
   );
   element.dataset.id = id;
   element.append(useButton(id, element, changes ? "Use anyway" : "Use this"));
   return element;
+}
+
+/** The reason, and in smaller type the fit, which the gauges mostly show. */
+function clauses(why) {
+  const end = why.lastIndexOf("; ") + 2;
+  return end < 2 ? [why] : [why.slice(0, end), make("small", {}, why.slice(end))];
 }
 
 function gauges({ body, photos = [] }) {

@@ -1,7 +1,17 @@
 // The catalogue page: templates by cluster, those never used, and near-duplicates.
 
 import { call } from "./api.js";
-import { byId, counted, emptyState, errorState, make, measured, number, percent, takeFiles } from "./elements.js";
+import {
+  byId,
+  counted,
+  emptyState,
+  errorState,
+  make,
+  measured,
+  number,
+  percent,
+  takeFiles,
+} from "./elements.js";
 import { inspect } from "./inspect.js";
 import { setUpMasthead } from "./masthead.js";
 import { previewsAreOf } from "./previews.js";
@@ -93,13 +103,17 @@ async function load() {
   byId("standfirst").textContent = templates.length
     ? `Used ${counted(held.uses, "time")} in all. Drawn to one scale; open any for a closer look.`
     : "";
-  for (const control of viewButtons) control.lastElementChild.textContent = number(held[control.value].length);
+  for (const control of viewButtons)
+    control.lastElementChild.textContent = number(held[control.value].length);
   redrawInPlace();
 }
 
 /** As far down as it was drawn before, so that retiring a template does not lose the reader's place. */
 function redrawInPlace() {
-  const [top, groups, tiles] = [scrollY, ...[".group", ".tile"].map((kind) => shelves.querySelectorAll(kind).length)];
+  const [top, groups, tiles] = [
+    scrollY,
+    ...[".group", ".tile"].map((kind) => shelves.querySelectorAll(kind).length),
+  ];
   const focused = shelves.contains(document.activeElement);
   draw(groups, tiles);
   if (focused) shelves.focus({ preventScroll: true });
@@ -109,7 +123,8 @@ function redrawInPlace() {
 function draw(leastGroups = 0, leastTiles = 0) {
   const sought = find.value.trim().normalize().toLowerCase();
   const name = !held.templates.length ? "templates" : sought ? "found" : view;
-  const items = name === "found" ? held.templates.filter(({ id }) => id.toLowerCase().includes(sought)) : held[name];
+  const items =
+    name === "found" ? held.templates.filter(({ id }) => id.toLowerCase().includes(sought)) : held[name];
   const heading = { clusters: clusterHeading, duplicates: duplicatesHeading }[name];
   for (const control of viewButtons) control.ariaPressed = String(control.value === name);
   if (!items.length) {
@@ -117,8 +132,15 @@ function draw(leastGroups = 0, leastTiles = 0) {
   } else if (heading) {
     const room = shelves.clientWidth - (innerWidth < 900 ? 0 : HEADING_PX);
     const group = (members) =>
-      make("section.group", {}, heading(members), tiles(members, { first: inOneRow(members, room), step: 120 }));
-    shelves.replaceChildren(inSteps(make("div"), items, group, { first: Math.max(leastGroups, 6), step: 6, auto: true }));
+      make(
+        "section.group",
+        {},
+        heading(members),
+        tiles(members, { first: inOneRow(members, room), step: 120 }),
+      );
+    shelves.replaceChildren(
+      inSteps(make("div"), items, group, { first: Math.max(leastGroups, 6), step: 6, auto: true }),
+    );
   } else {
     shelves.replaceChildren(tiles(items, { first: Math.max(leastTiles, 60), step: 60, auto: true }));
   }

@@ -60,7 +60,9 @@ export async function readRequest() {
 export function showCounts(article = {}) {
   const counts = Object.entries(PARTS)
     .filter(([part]) => article[`${part}_chars`])
-    .map(([part, name]) => make("div", {}, make("dt", {}, name), make("dd", {}, number(article[`${part}_chars`]))));
+    .map(([part, name]) =>
+      make("div", {}, make("dt", {}, name), make("dd", {}, number(article[`${part}_chars`]))),
+    );
   byId("counts").replaceChildren(...counts);
 }
 
@@ -72,7 +74,8 @@ async function lengthsOf(text) {
 }
 
 function limit(input) {
-  if (!input.validity.valid) throw new Error(`${input.labels[0].textContent.trim()}: ${input.validationMessage}`);
+  if (!input.validity.valid)
+    throw new Error(`${input.labels[0].textContent.trim()}: ${input.validationMessage}`);
   return input.value ? input.valueAsNumber : undefined;
 }
 

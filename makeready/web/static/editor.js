@@ -3,16 +3,17 @@
 import { call } from "./api.js";
 import { card } from "./card.js";
 import { offerSections, readRequest, setUpCopy, showCounts } from "./copy.js";
-import { byId, counted, emptyState, errorState, make, measured } from "./elements.js";
+import { byId, counted, emptyState, errorState, make } from "./elements.js";
 import { catalogueLink, setUpMasthead } from "./masthead.js";
 import { previewsAreOf } from "./previews.js";
+import { drawToOneScale } from "./scale.js";
 
 const PAUSE_MS = 120;
-const TALLEST_STAGE = 1.5; // its height over its width
 const [results, fitting, nearMisses] = ["results", "fitting", "near-misses"].map(byId);
 const OBSTACLES = {
   section: "No template suits this section.",
   slot: "No template is small enough for the free space.",
+  require: "No template for this space carries a photo.",
   article: "No template takes this story as it stands.",
 };
 
@@ -57,12 +58,17 @@ async function listAnew() {
     shown = { request, listed: [] };
     append(reply);
     announce(request, reply);
-    [...results.querySelectorAll(".card")].find(({ dataset }) => dataset.id === focused)?.querySelector("button").focus();
+    [...results.querySelectorAll(".card")]
+      .find(({ dataset }) => dataset.id === focused)
+      ?.querySelector("button")
+      .focus();
   };
 }
 
 async function listMore() {
-  const reply = await call("recommend", { body: { ...shown.request, exclude: shown.listed.map(({ id }) => id) } });
+  const reply = await call("recommend", {
+    body: { ...shown.request, exclude: shown.listed.map(({ id }) => id) },
+  });
   return () => {
     const [first] = append(reply);
     if (first) first.querySelector("button").focus();
@@ -94,16 +100,8 @@ function append(reply) {
   shown.listed.push(...reply.templates, ...reply.near_misses);
   byId("near").hidden = !nearMisses.children.length;
   byId("foot").hidden = !shown.listed.length;
-  if (shown.listed.length) drawToOneScale(shown.listed);
+  drawToOneScale(results);
   return [...fits, ...misses];
-}
-
-function drawToOneScale(templates) {
-  const tallest = Math.max(...templates.map(({ height }) => height));
-  const across = Math.max(tallest / TALLEST_STAGE, ...templates.map(({ width }) => width));
-  const ruler = [10, 20, 50, 100, 200, 500].findLast((length) => length <= across) ?? 1;
-  measured(results, { across, tallest, ruler });
-  byId("ruler").textContent = `${ruler} mm`;
 }
 
 function announce({ article }, { admissible, emptied_by: obstacle, message, near_misses: misses }) {
@@ -114,7 +112,12 @@ function announce({ article }, { admissible, emptied_by: obstacle, message, near
   if (article && !article.photos.length) standfirst = "The story has no photos, so these layouts need none.";
   if (obstacle === "catalogue") {
     [headline, standfirst] = ["The catalogue is empty", ""];
-    const advice = make("p", {}, catalogueLink("Add your templates"), " from InDesign or JSON, and they appear here.");
+    const advice = make(
+      "p",
+      {},
+      catalogueLink("Add your templates"),
+      " from InDesign or JSON, and they appear here.",
+    );
     byId("trouble").append(emptyState("No templates yet", advice));
   } else if (obstacle) {
     [headline, standfirst] = ["Nothing fits yet", OBSTACLES[obstacle.split(".")[0]] ?? message];
@@ -126,6 +129,7 @@ function announce({ article }, { admissible, emptied_by: obstacle, message, near
 }
 
 setUpCopy(follow);
+new ResizeObserver(() => requestAnimationFrame(() => drawToOneScale(results))).observe(results);
 byId("more").onclick = more;
 setUpMasthead().then((summary) => offerSections(summary?.sections ?? []));
 attempt(turn, listAnew, follow);

@@ -11,7 +11,8 @@ export function make(selector, properties = {}, ...children) {
   return element;
 }
 
-export const button = (label, onclick, kind = "") => make(`button${kind}`, { type: "button", onclick }, label);
+export const button = (label, onclick, kind = "") =>
+  make(`button${kind}`, { type: "button", onclick }, label);
 
 /** Sets custom properties, from which the style sheets work out sizes. */
 export function measured(element, measures) {

@@ -25,7 +25,11 @@ export function inspect(template, changed) {
 
   function confirm() {
     const keep = button("Keep it", () => (offer(), retiring.firstChild.focus()));
-    const warning = make("p", {}, "It will no longer be recommended. Its history is kept, and adding it again brings it back.");
+    const warning = make(
+      "p",
+      {},
+      "It will no longer be recommended. Its history is kept, and adding it again brings it back.",
+    );
     retiring.replaceChildren(warning, button("Retire this template", retire, ".danger"), keep);
     keep.focus();
   }
@@ -35,7 +39,9 @@ export function inspect(template, changed) {
     try {
       const { served } = await call("retirements", { body: { ids: [id] }, patience: CHANGE_PATIENCE_MS });
       sheet.close();
-      changed(`Template ${id} is retired${served ? "." : ", and leaves the lists once the change is published."}`);
+      changed(
+        `Template ${id} is retired${served ? "." : ", and leaves the lists once the change is published."}`,
+      );
     } catch (error) {
       retiring.replaceChildren(errorState(error, retire));
     }

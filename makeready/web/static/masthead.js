@@ -13,7 +13,11 @@ export async function setUpMasthead() {
   const { catalogues } = await call("catalogues").catch(() => ({ catalogues: [] }));
   const names = new Set([catalogue, ...catalogues.map(({ name }) => name)].sort());
   if (names.size > 1) {
-    const choice = make("select", {}, [...names].map((name) => new Option(name, name, false, name === catalogue)));
+    const choice = make(
+      "select",
+      {},
+      [...names].map((name) => new Option(name, name, false, name === catalogue)),
+    );
     choice.onchange = () => location.assign(location.pathname + query(choice.value));
     document.querySelector(".masthead nav").after(make("label.aside", {}, "Catalogue", choice));
   }

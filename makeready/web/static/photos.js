@@ -43,7 +43,8 @@ function open(file) {
   return new Promise((resolve, reject) => {
     const image = make("img", { src: address });
     // The natural size is the upright one: the browser has applied the EXIF orientation.
-    image.onload = () => resolve({ name: file.name, address, width: image.naturalWidth, height: image.naturalHeight });
+    image.onload = () =>
+      resolve({ name: file.name, address, width: image.naturalWidth, height: image.naturalHeight });
     image.onerror = () => reject(URL.revokeObjectURL(address));
   });
 }
@@ -63,7 +64,10 @@ function draw() {
       { title: `${photo.name}, ${photo.width} × ${photo.height}` },
       make("img", { src: photo.address, alt: photo.name }),
       make("b", {}, String(place + 1)),
-      Object.assign(button("×", () => remove(photo)), { ariaLabel: `Remove photo ${place + 1}` }),
+      Object.assign(
+        button("×", () => remove(photo)),
+        { ariaLabel: `Remove photo ${place + 1}` },
+      ),
     ),
   );
   byId("photos").replaceChildren(...items);

@@ -14,7 +14,8 @@ let fetching = false;
 
 const nearScreen = new IntersectionObserver(
   (entries) => {
-    for (const { target, isIntersecting } of entries) isIntersecting ? wanted.add(target) : wanted.delete(target);
+    for (const { target, isIntersecting } of entries)
+      isIntersecting ? wanted.add(target) : wanted.delete(target);
     fetchWanted();
   },
   { rootMargin: "400px", scrollMargin: "400px" },

@@ -3,7 +3,8 @@
 import { call } from "./api.js";
 import { button, counted, make, number, percent } from "./elements.js";
 
-const moment = (seconds) => new Date(1000 * seconds).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+const moment = (seconds) =>
+  new Date(1000 * seconds).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 const isOpen = (job) => job?.state === "queued" || job?.state === "running";
 
 export const isWorking = (status) => !status.up_to_date || Object.values(status.jobs).some(isOpen);
@@ -14,12 +15,23 @@ export function stateOf(status, started, refused) {
   const { model, jobs, last_night: night } = status;
   const start = (label, kind) => {
     const ask = () => isOpen(jobs[kind]) || call("jobs", { body: { kind } }).then(started, refused);
-    return Object.assign(button(label, ask, ".quiet"), { id: `job-${kind}`, ariaDisabled: String(isOpen(jobs[kind])) });
+    return Object.assign(button(label, ask, ".quiet"), {
+      id: `job-${kind}`,
+      ariaDisabled: String(isOpen(jobs[kind])),
+    });
   };
   const canRollBack = status.earlier_models.some((earlier) => earlier.number < model.number);
-  const lastOfModel = [jobs.train, jobs.rollback].filter(Boolean).sort((a, b) => b.created_at - a.created_at)[0];
+  const lastOfModel = [jobs.train, jobs.rollback]
+    .filter(Boolean)
+    .sort((a, b) => b.created_at - a.created_at)[0];
   return [
-    panel("Served", [start("Recluster", "recluster")], served(status), progress(jobs.recluster), progress(jobs.repair)),
+    panel(
+      "Served",
+      [start("Recluster", "recluster")],
+      served(status),
+      progress(jobs.recluster),
+      progress(jobs.repair),
+    ),
     panel(
       "Model",
       [canRollBack && start("Roll back", "rollback"), start("Train", "train")],
@@ -38,20 +50,29 @@ export function stateOf(status, started, refused) {
 }
 
 function served({ version, published_at: at, waiting, up_to_date: current }) {
-  const behind = waiting ? `${counted(waiting, "template")} still being compared.` : "Newer changes are on their way.";
+  const behind = waiting
+    ? `${counted(waiting, "template")} still being compared.`
+    : "Newer changes are on their way.";
   return `${version ? `Version ${version}, of ${moment(at)}.` : "Nothing yet."} ${current ? "" : behind}`;
 }
 
 function panel(heading, actions, ...lines) {
   const head = make("div.section-head", {}, make("h2", {}, heading), make("span.actions", {}, actions));
-  return make("section", {}, head, lines.filter(Boolean).map((line) => make("p", {}, line)));
+  return make(
+    "section",
+    {},
+    head,
+    lines.filter(Boolean).map((line) => make("p", {}, line)),
+  );
 }
 
 function progress(job) {
   if (!job) return null;
-  const name = { train: "Training", recluster: "Reclustering", night: "The run" }[job.kind] ?? `The ${job.kind}`;
+  const name =
+    { train: "Training", recluster: "Reclustering", night: "The run" }[job.kind] ?? `The ${job.kind}`;
   if (job.state === "failed") return make("span.problem", {}, `${name} failed: ${job.reply.error.message}`);
   if (job.state === "done") return job.reply.reason ?? `${name} finished ${moment(job.finished_at)}.`;
-  const stage = job.progress && `: ${job.progress.stage.toLowerCase()}, ${number(job.progress.done)} of ${number(job.progress.total)}`;
-  return make("span.working", {}, `${name} is ${job.state}${stage ?? ""}`);
+  if (!job.progress) return make("span.working", {}, `${name} is ${job.state}`);
+  const { stage, done, total } = job.progress;
+  return make("span.working", {}, `${stage}: ${number(done)} of ${number(total)}`);
 }

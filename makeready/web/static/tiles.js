@@ -31,7 +31,11 @@ export function inSteps(container, items, draw, { first, step = first, auto = fa
 
 /** `open` makes it a button. */
 export function tile(template, { note = uses(template), open } = {}) {
-  const parts = [make("span.stage", {}, proof(template)), make("b", {}, template.id), make("span.note", {}, note)];
+  const parts = [
+    make("span.stage", {}, proof(template)),
+    make("b", {}, template.id),
+    make("span.note", {}, note),
+  ];
   const element = open ? button(parts, () => open(template), ".tile") : make("div.tile", {}, parts);
   element.dataset.id = template.id;
   return element;

@@ -22,10 +22,17 @@ export async function upload(files, changed) {
 
   const { templates, problems, notes } = found;
   const [replaces, foot] = [new Set(found.replaces), make("div.sheet-foot")];
-  const draw = (template) => tile(template, { note: replaces.has(template.id) ? "replaces one" : size(template) });
-  const replacing = replaces.size ? `, of which ${number(replaces.size)} would replace one with the same id` : "";
+  const draw = (template) =>
+    tile(template, { note: replaces.has(template.id) ? "replaces one" : size(template) });
+  const replacing = replaces.size
+    ? `, of which ${number(replaces.size)} would replace one with the same id`
+    : "";
   body.replaceChildren(
-    make("p.standfirst", { role: "status" }, `Found ${counted(templates.length, "template")}${replacing}. Nothing is stored yet.`),
+    make(
+      "p.standfirst",
+      { role: "status" },
+      `Found ${counted(templates.length, "template")}${replacing}. Nothing is stored yet.`,
+    ),
     ...remarks("notice", problems),
     ...remarks("hint", notes),
     inSteps(scaleFor(make("div.tiles"), templates), templates, draw, { first: 60, auto: true }),
@@ -34,7 +41,11 @@ export async function upload(files, changed) {
 
   function offer(...trouble) {
     const label = `Store ${counted(templates.length, "template")}${problems.length ? " and skip the rest" : ""}`;
-    foot.replaceChildren(...trouble, button("Cancel", () => sheet.close()), button(label, store, ".primary"));
+    foot.replaceChildren(
+      ...trouble,
+      button("Cancel", () => sheet.close()),
+      button(label, store, ".primary"),
+    );
   }
 
   async function store() {
@@ -44,7 +55,9 @@ export async function upload(files, changed) {
       const outcomes = ["added", "replaced", "unchanged"].filter((outcome) => reply[outcome]);
       const counts = outcomes.map((outcome) => `${number(reply[outcome])} ${outcome}`).join(", ");
       sheet.close();
-      changed(`Stored: ${counts}.${reply.served ? "" : " They appear here once they are compared with the rest."}`);
+      changed(
+        `Stored: ${counts}.${reply.served ? "" : " They appear here once they are compared with the rest."}`,
+      );
     } catch (error) {
       offer(errorState(error));
     }
@@ -57,5 +70,13 @@ export async function upload(files, changed) {
 function remarks(kind, lines) {
   const hidden = lines.length - PROBLEMS_SHOWN;
   const items = [...lines.slice(0, PROBLEMS_SHOWN), ...(hidden > 0 ? [`and ${number(hidden)} more`] : [])];
-  return lines.length ? [make(`ul.${kind}`, {}, items.map((line) => make("li", {}, line)))] : [];
+  return lines.length
+    ? [
+        make(
+          `ul.${kind}`,
+          {},
+          items.map((line) => make("li", {}, line)),
+        ),
+      ]
+    : [];
 }

@@ -13,7 +13,16 @@ CHECKS = (
 def test_schemathesis_finds_no_fault(locked, token, tmp_path):
     """Much that the schema allows is rightly refused, such as a polygon that crosses itself."""
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{locked.url}/openapi.json"]
-    options = ["--checks", ",".join(CHECKS), "--phases", "fuzzing", "--max-examples", "15", "--seed", "1"]
+    options = [
+        "--checks",
+        ",".join(CHECKS),
+        "--phases",
+        "coverage,fuzzing",
+        "--max-examples",
+        "12",
+        "--seed",
+        "1",
+    ]
     ran = subprocess.run(
         [*command, *options, "--header", f"Authorization: Bearer {token.encode().decode('latin-1')}"],
         cwd=tmp_path,
@@ -24,4 +33,4 @@ def test_schemathesis_finds_no_fault(locked, token, tmp_path):
     assert ran.returncode == 0, ran.stdout + ran.stderr
     operations = sum(map(len, locked.get("/openapi.json")["paths"].values()))
     assert f"Tested: {operations}\n" in ran.stdout
-    assert "Authentication failed" not in ran.stdout
+    assert 'task="http.duplicates"' in locked.client.get("/metrics").text  # so it got past the guard

@@ -96,6 +96,7 @@ def test_previews_are_to_one_scale_and_nothing_overflows(server, page, sample, w
         image = page.get_by_alt_text(f"Template {id}")
         box = image.bounding_box()
         assert image.evaluate("(image) => image.decode().then(() => image.naturalWidth)") > 0
+        assert box["x"] + box["width"] <= width
         scales += [box["width"] / sizes[id][0], box["height"] / sizes[id][1]]
     assert scales == pytest.approx([scales[0]] * 10, rel=0.01)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
