@@ -23,8 +23,9 @@ run: install
 up: install
 	@exec $(BIN)/makeready up
 
-# Redis and MinIO are installed by the tests that need them. One file: make test TESTS=tests/core
+# Redis, MinIO and promtool are installed by the tests that need them. One file: make test TESTS=tests/core
 test: .venv/.developing
+	$(BIN)/python -m tests.support.browser
 	$(BIN)/pytest $(or $(TESTS),--numprocesses 2 --dist loadfile)
 
 lint: .venv/.developing

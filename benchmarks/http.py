@@ -1,6 +1,5 @@
 """The HTTP API: its latency beside an empty Celery task, and 32 clients while versions are published."""
 
-import gc
 import http.client
 import json
 import os
@@ -49,7 +48,6 @@ def run() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder, _serving(Path(folder), records) as port:
         with LocalRedis(Path(folder)) as redis, stock_worker(redis.url) as empty_task:
             yield from _latency(port, records, empty_task)
-            gc.collect()  # Celery's results unsubscribe as they go, and need Redis for that
         yield from _under_load(port, records)
 
 

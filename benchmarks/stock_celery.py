@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 from celery import Celery
 
+from tests.support.service import stock_client
+
 app = Celery(__name__)  # CELERY_BROKER_URL and CELERY_RESULT_BACKEND are all that it is told
 
 
@@ -21,7 +23,7 @@ def stock_worker(redis_url: str) -> Iterator[Callable[[], object]]:
     """Yields a function that makes one round trip."""
     environment = os.environ | {"CELERY_BROKER_URL": redis_url, "CELERY_RESULT_BACKEND": redis_url}
     command = [sys.executable, "-m", "celery", "--app", __name__, "worker"]
-    client = Celery(broker=redis_url, backend=redis_url, set_as_current=False)
+    client = stock_client(redis_url)
     with subprocess.Popen(
         command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as worker:
