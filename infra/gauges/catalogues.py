@@ -7,6 +7,7 @@ from core.errors import Corrupt, Incompatible, InvalidInput, error_from
 from infra.catalogue.catalogue import Catalogue, all_catalogues
 from infra.catalogue.manifest import CatalogueManifest, Space
 from infra.gauges.readings import Gauge, Reading
+from infra.news.archive import open_news
 from infra.store.jobs import Job
 
 DAMAGED = Gauge("makeready_damaged", "Whether damage was found that is not mended yet")
@@ -38,7 +39,8 @@ def _state(catalogue: Catalogue) -> Iterator[Reading]:
     except (Corrupt, Incompatible):
         yield DAMAGED.reads(True)
         return
-    yield DAMAGED.reads(catalogue.store.get(catalogue.damage_key) is not None)
+    reports = catalogue.damage_key, open_news(catalogue.name).damage_key
+    yield DAMAGED.reads(any(catalogue.store.get(report) for report in reports))
     yield from _version(manifest)
     uses, now = catalogue.store.scan(f"{catalogue.prefix}uses/"), time.time()
     yield UNCOUNTED.reads(len(uses))

@@ -6,6 +6,7 @@ from typing import get_args
 
 from infra.catalogue.serving import shelves
 from infra.gauges.readings import Gauge, Reading
+from infra.news.serving import editions
 from infra.queue.sending import backlog
 from infra.queue.task import Queue
 from infra.store.opening import store
@@ -19,6 +20,8 @@ SERVED_AGE = Gauge("makeready_served_age_seconds", "Time since that version was 
 UNCONFIRMED = Gauge(
     "makeready_served_unconfirmed_seconds", "Time since the store last confirmed that version as current"
 )
+NEWS_SERVED = Gauge("makeready_news_served_version", "The generation of the news that it answers from")
+NEWS_UNCONFIRMED = Gauge("makeready_news_unconfirmed_seconds", "Time since the store last confirmed that")
 
 
 def reach_store() -> list[Reading]:
@@ -39,3 +42,6 @@ def versions_served() -> Iterator[Reading]:
             yield SERVED.reads(published.version, catalogue=name)
             yield SERVED_AGE.reads(now - published.at, catalogue=name)
             yield UNCONFIRMED.reads(now - held.checked_at, catalogue=name)
+    for name, news in editions().held.copy().items():
+        yield NEWS_SERVED.reads(news.manifest.generation, catalogue=name)
+        yield NEWS_UNCONFIRMED.reads(now - news.checked_at, catalogue=name)

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from infra.servers.local import LocalRedis
-from tests.support.service import Service, eventually
-from tests.support.watching import frozen
+from tests.support.service import eventually
+from tests.support.watching import frozen, one_worker
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 # Makes one call for each line that it reads, in a process that can import nothing of Makeready's.
@@ -29,13 +28,8 @@ for line in sys.stdin:
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("example")
-    with LocalRedis(folder / "redis") as server:
-        environment = server.environment | {"MAKEREADY_STORE": str(folder / "store")}
-        with Service(folder, environment) as service:
-            service.redis = server
-            service.workers("recommend")
-            yield service
+    with one_worker(tmp_path_factory.mktemp("example")) as service:
+        yield service
 
 
 @pytest.fixture

@@ -14,6 +14,8 @@ from infra.catalogue.catalogue import open_catalogue
 from infra.catalogue.loose_uses import keep_use
 from infra.catalogue.serving import shelves
 from infra.metrics import exposition, observe_task, serve_metrics
+from infra.news.archive import open_news
+from infra.news.serving import editions
 from infra.queue.app import broker
 from infra.queue.chore import Nothing
 from infra.store.opening import store
@@ -54,6 +56,8 @@ def eventful(redis_server, configure):
     end_job(catalogue, "recluster", MakereadyError("gave up"))
     end_job(catalogue, "rollback", InvalidInput("there is no earlier model"))
     catalogue.jobs.want("train", "t", {})
+    open_news("default").update(lambda manifest, _: manifest.having_applied("a request"))
+    editions().get("default")
     observe_task("makeready.probe", 0.001, "failed")
     configure(**redis_server.environment)
     broker().flushall()
@@ -85,6 +89,7 @@ def test_the_gauges_say_what_the_store_and_redis_hold(eventful):
         0,
         0,
     ]
+    assert scraped("makeready_news_served_version", catalogue="default") == 1
     assert scraped("makeready_job_open_seconds", kind="train") > 0
     assert [scraped("makeready_queue_depth", queue=queue) for queue in ("gpu", "recommend")] == [2, 0]
     assert scrape("recommend")("makeready_templates") is None  # it has no time to list the store
@@ -105,8 +110,13 @@ def test_the_metrics_follow_the_conventions_of_prometheus(eventful):
 def test_one_damaged_catalogue_hides_no_other():
     stock("L'Écho")
     store().put("catalogues/broken/manifest.json", b"{")
+    store().put(open_news("sport").damage_key, b"its snapshot")
     scraped = scrape()
-    assert scraped("makeready_damaged", catalogue="broken") == 1
+    assert [scraped("makeready_damaged", catalogue=name) for name in ("broken", "sport", "L'Écho")] == [
+        1,
+        1,
+        0,
+    ]
     assert scraped("makeready_templates", catalogue="L'Écho") == 6
     assert scraped("makeready_broker_up") is None
 

@@ -8,6 +8,21 @@ from http.client import HTTPConnection
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
+from infra.servers.local import LocalRedis
+from tests.support.service import Service
+
+
+@contextmanager
+def one_worker(folder):
+    """A recommend worker on a Redis of its own, which a test may stop."""
+    with (
+        LocalRedis(folder / "redis") as server,
+        Service(folder, server.environment | {"MAKEREADY_STORE": str(folder / "store")}) as service,
+    ):
+        service.redis = server
+        [service.worker] = service.workers("recommend")
+        yield service
+
 
 def logged(path):
     """Every finished line, each of which must be JSON."""

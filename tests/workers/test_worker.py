@@ -11,9 +11,8 @@ import pytest
 
 from core.errors import Unavailable
 from infra.queue.app import broker
-from infra.servers.local import LocalRedis
-from tests.support.service import Service, eventually
-from tests.support.watching import Scraped, fetch, frozen, logged, metrics_port
+from tests.support.service import eventually
+from tests.support.watching import Scraped, fetch, frozen, logged, metrics_port, one_worker
 from workers.health import check
 
 STORY = "The mayor will resign on Friday"
@@ -35,13 +34,8 @@ run_worker(WorkerRole("gpu", 2, True, 1 << 20, lambda: None))
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("workers")
-    with LocalRedis(folder / "redis") as server:
-        environment = server.environment | {"MAKEREADY_STORE": str(folder / "store")}
-        with Service(folder, environment) as service:
-            service.redis = server
-            [service.worker] = service.workers("recommend")
-            yield service
+    with one_worker(tmp_path_factory.mktemp("workers")) as service:
+        yield service
 
 
 @pytest.fixture(autouse=True)

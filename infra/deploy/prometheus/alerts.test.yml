@@ -60,6 +60,7 @@ tests:
       - {series: 'makeready_store_up{instance="a"}', values: 0x10 1x10}
       - {series: 'makeready_store_up{instance="b"}', values: 1x20}
       - {series: 'makeready_served_unconfirmed_seconds{catalogue="north"}', values: 0+60x20}
+      - {series: 'makeready_news_unconfirmed_seconds{catalogue="south"}', values: 0+60x20}
       - {series: 'makeready_task_seconds_count{task="makeready.record_use"}', values: 0+10x20}
       - {series: 'makeready_task_errors_total{task="makeready.record_use",code="unavailable"}', values: 0+10x20}
     promql_expr_test:
@@ -72,6 +73,7 @@ tests:
         exp_samples:
           - {labels: '{alertname="TasksFailing",task="makeready.record_use"}', value: 1}
           - {labels: '{alertname="VersionStale",catalogue="north"}', value: 1}
+          - {labels: '{alertname="VersionStale",catalogue="south"}', value: 1}
 
   - name: Redis down, and slow requests
     interval: 1m

@@ -33,7 +33,8 @@ groups:
 
       - alert: VersionStale
         expr: >
-          max by (catalogue) (makeready_served_unconfirmed_seconds) > 120
+          max by (catalogue) (
+            makeready_served_unconfirmed_seconds > 120 or makeready_news_unconfirmed_seconds > 120)
           unless on () min(makeready_store_up) == 0
         for: 2m
         labels: {severity: ticket}
