@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: install run up test lint bench model constraints
+.PHONY: install run run-news up test lint bench model constraints
 
 install: .venv/.installed
 
@@ -19,6 +19,9 @@ install: .venv/.installed
 # With your own files: make run TEMPLATES=folder USAGE=counts.csv REQUEST=request.json
 run: install
 	@$(BIN)/makeready demo $(if $(TEMPLATES),"$$TEMPLATES") $(if $(USAGE),--usage "$$USAGE") $(if $(REQUEST),--request "$$REQUEST")
+
+run-news: install
+	@$(BIN)/makeready news demo
 
 up: install
 	@exec $(BIN)/makeready up

@@ -46,7 +46,7 @@ def read_mind_file(path: Path) -> bytes:
 
 
 def read_mind(news: bytes, behaviors: bytes) -> ClickLog:
-    titles = _read_titles(news)
+    titles = read_titles(news)
     index = {id: number for number, id in enumerate(titles)}
     readers: dict[tuple[str, ...], int] = {}
     reader_of_text: dict[str, int] = {}
@@ -115,17 +115,17 @@ def _rows(name: str, data: bytes, columns: tuple[str, ...], heading: str) -> Ite
         raise InvalidInput(f"{name}: the file is empty")
 
 
-def _read_titles(data: bytes) -> dict[str, str]:
+def read_titles(data: bytes, name: str = NEWS) -> dict[str, str]:
     titles: dict[str, str] = {}
-    for line, (id, _, _, title, *_) in _rows(NEWS, data, _NEWS_COLUMNS, "title"):
+    for line, (id, _, _, title, *_) in _rows(name, data, _NEWS_COLUMNS, "title"):
         try:
             known = titles.setdefault(read_name(id), title)
         except ValueError as error:
-            raise InvalidInput(f"{NEWS}, line {line}: the story id {error}") from None
+            raise InvalidInput(f"{name}, line {line}: the story id {error}") from None
         if known != title:
-            raise InvalidInput(f"{NEWS}, line {line}: story {id!r} appears twice, with different titles")
+            raise InvalidInput(f"{name}, line {line}: story {id!r} appears twice, with different titles")
     if not any(titles.values()):
-        raise InvalidInput(f"{NEWS}, line {line}: the title, in the fourth column, is empty on every line")
+        raise InvalidInput(f"{name}, line {line}: the title, in the fourth column, is empty on every line")
     return titles
 
 

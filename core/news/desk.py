@@ -175,7 +175,7 @@ class Desk:
         self._index_stories()
 
     def inherit(self, earlier: "Desk", language: LanguageModel, progress: Progress = unreported) -> None:
-        """After a training, keep what events gave the earlier desk. Doing it again encodes only new titles."""
+        """After a training, keep what events gave the earlier desk. Only new titles are encoded."""
         if earlier.counted:
             self.trends.merge(earlier.trends)
         self.counted = dict(earlier.counted)

@@ -73,7 +73,7 @@ class Trends:
         return type(self)(dict(self.rows), *arrays, self.reference, self.now)
 
     def merge(self, other: "Trends") -> None:
-        """Add counts that began after these ended. Any others may be of the same impressions: the greater holds."""
+        """Add counts that began after these ended. Others may overlap with them, so the greater holds."""
         combine = np.add if other.moments[:, 0].min() > self.now else np.maximum
         other, reference = other.copy(), max(self.reference, other.reference)
         self._fade_to(reference)

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from core.errors import InvalidInput, MakereadyError
-from makeready.cli import changes, demo, editors, evaluate, looking, models, recommend, serve, service
+from makeready.cli import changes, demo, editors, evaluate, looking, models, news, recommend, serve, service
 from makeready.cli.console import print_json, remark
 
 app = typer.Typer(
@@ -30,6 +30,7 @@ for panel, module in (
     for command in module.commands.registered_commands:
         command.rich_help_panel = panel
     app.add_typer(module.commands)
+app.add_typer(news.commands, rich_help_panel="News for readers")
 
 
 def main() -> None:

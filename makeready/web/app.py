@@ -20,10 +20,10 @@ from makeready.web.drawings import drawings
 from makeready.web.failures import WrongMethod
 from makeready.web.gate import Gate
 from makeready.web.guard import Guard
-from makeready.web.routes import changes, files, health, jobs, looking, pages, previews, recommend
+from makeready.web.routes import changes, files, health, jobs, looking, news, pages, previews, recommend
 from workers.beat import doing_the_chores
 
-SUBJECTS = (recommend, previews, changes, files, looking, jobs, health, pages)
+SUBJECTS = (recommend, previews, changes, files, looking, jobs, news, health, pages)
 
 
 class _Api(FastAPI):

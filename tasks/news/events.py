@@ -1,4 +1,4 @@
-"""New stories and impressions. Those that arrive together become one write, which is durable before the reply."""
+"""New stories and impressions. Those that arrive together become one write, made before the reply."""
 
 import logging
 from dataclasses import dataclass, field
