@@ -1,5 +1,7 @@
 """A tiny random BERT, a small click log, and models trained on them once for all tests."""
 
+import uuid
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,9 +11,14 @@ import torch
 from core.formats.mind import read_mind
 from core.news.config import NewsConfig
 from core.news.desk import Desk
+from core.news.model import NewsModel
 from core.news.train import train_news
-from core.samples.clicks import ClickLogConfig, sample_click_logs
+from core.progress import unreported
+from core.samples.clicks import ClickLogConfig, sample_click_logs, write_click_logs
+from infra.catalogue.catalogue import open_catalogue
+from infra.queue.long_job import Run
 from infra.text_model import load_text_model
+from tasks.news.snapshots import publish_model
 
 SMALL_LOG = ClickLogConfig(
     impressions=1500, readers=120, days=3, stories_a_day=120, archive_days=3, taste=0.8
@@ -64,3 +71,19 @@ def new_desk(model="nrms-trend"):
     """A copy that a test may change."""
     desk = trained(model).desk
     return Desk.from_bytes(desk.model, desk.to_bytes())
+
+
+def write_inputs(folder: Path):
+    """The tiny BERT in `bert`, and the two logs in `train` and `test`."""
+    write_tiny_bert(folder / "bert")
+    write_click_logs(folder, SMALL_LOG)
+    return folder
+
+
+def publish(bert: Path, model="nrms-trend", progress=unreported, catalogue="default"):
+    """Serve a model that is already trained, as a training's last step does."""
+    desk = new_desk(model)
+    desk.model = NewsModel.from_bytes(desk.model.to_bytes())
+    desk.model.text_model = str(bert)
+    run = Run(uuid.uuid4().hex, open_catalogue(catalogue), progress)
+    return publish_model(run, replace(trained(model), desk=desk), language())
