@@ -9,7 +9,7 @@ import sys
 USUAL = [
     *("accuracy", "similarity", "training"),
     *("commands", "service", "http"),
-    *("diversity", "editors", "news"),
+    *("diversity", "editors", "news", "news_service"),
 ]
 
 

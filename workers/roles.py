@@ -39,11 +39,12 @@ def _warm_gpu() -> None:
 
 
 def _warm_news() -> None:
+    from infra.news.cores import keep_to_one_core
     from infra.news.serving import follow_editions
 
     for module in ("core.news.train", "tasks.news.events", "tasks.news.jobs", "tasks.news.recommend"):
         importlib.import_module(module)
-    give_way()
+    keep_to_one_core()
     follow_editions()
 
 

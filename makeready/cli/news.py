@@ -89,7 +89,10 @@ def recommend(
     if len(files) > 1:
         raise InvalidInput("give one request file; a reader's stories follow --history")
     read = [*(history or ()), *(word for word in words or () if word not in files)]
-    given = {"history": " ".join(read).replace(",", " ").split() if history else None, "n": n}
+    given: dict[str, object] = {
+        "history": " ".join(read).replace(",", " ").split() if history else None,
+        "n": n,
+    }
     given |= {"personal": personal, "catalogue": catalogue}
     options = {name: value for name, value in given.items() if value is not None}
     RecommendNews.parse(options)

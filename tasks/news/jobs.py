@@ -14,6 +14,7 @@ from core.progress import Progress
 from core.values import NotAFlag
 from infra.news.archive import NewsArchive, open_news
 from infra.news.click_logs import drop_log, read_log, store_log, vouched_for
+from infra.news.cores import in_spare_time
 from infra.news.manifest import NewsManifest
 from infra.news.serving import editions
 from infra.news.text_models import allowed_text_model
@@ -71,29 +72,33 @@ def store_click_log(request: StoreClickLog) -> Reply:
 @long_job("train_news", "news", TrainNews)
 def train_news(run: Run, request: TrainNews) -> Reply:
     """The new model replaces the served one in a single write, once it is whole."""
-    from core.news import train
-    from infra.text_model import load_text_model
-
     with _using_log(run, request.log) as news:
         if not trained_by(run, manifest := news.read()):
-            text_model = allowed_text_model(request.text_model, vouched_for(news, request.log))
-            editions().refresh(request.catalogue)  # if there is damage, say so before the work
-            log = read_log(news, request.log)
-            run.progress("Loading the text model", 0, 1)
-            language = load_text_model(text_model)
-            manifest = publish_model(
-                run, train.train_news(log, language, request.config(), run.progress), language
-            )
+            manifest = in_spare_time(lambda: _train(run, news, request))
         news.clean()
         editions().refresh(request.catalogue)
     assert manifest.model
     return {**manifest.model.report, "version": manifest.generation}
 
 
+def _train(run: Run, news: NewsArchive, request: TrainNews) -> NewsManifest:
+    from core.news import train
+    from infra.text_model import load_text_model
+
+    text_model = allowed_text_model(request.text_model, vouched_for(news, request.log))
+    editions().refresh(request.catalogue)  # if there is damage, say so before the work
+    log = read_log(news, request.log)
+    run.progress("Loading the text model", 0, 1)
+    language = load_text_model(text_model)
+    return publish_model(run, train.train_news(log, language, request.config(), run.progress), language)
+
+
 @long_job("evaluate_news", "news", EvaluateNews)
 def evaluate_news(run: Run, request: EvaluateNews) -> Reply:
     with _using_log(run, request.log) as news:
-        reply = evaluation(news, read_log(news, request.log), request.personal, run.progress)
+        reply = in_spare_time(
+            lambda: evaluation(news, read_log(news, request.log), request.personal, run.progress)
+        )
     if len(reply["rankings"]) > _MOST_RANKINGS:
         reply["notes"].append(
             f"only {_MOST_RANKINGS} rankings are given; `makeready news evaluate` gives all"

@@ -76,10 +76,15 @@ def trained_by(run: Run, manifest: NewsManifest) -> bool:
 def look_after_news(catalogue: Catalogue) -> None:
     """Delete what nothing refers to, and restore any damaged copy from its twin."""
     news = open_news(catalogue.name)
+
+    def check(manifest: NewsManifest) -> None:
+        for artifact in artifacts_in(manifest):
+            news.artifacts.check(artifact)
+
     drop_abandoned_logs(news)
     if not _is_publishing(news):
         news.clean()
-    news.view(lambda manifest: [news.artifacts.check(artifact) for artifact in artifacts_in(manifest)])
+    news.view(check)
     news.store.delete(news.damage_key)
 
 

@@ -47,7 +47,7 @@ def test_a_worker_behind_celery_and_http(service, inputs, tmp_path):
         publish(inputs / "bert")  # by another process, which the worker follows
         eventually(lambda: call("recommend_news")["model"] == "nrms-trend")
         assert "libtorch" not in Path(f"/proc/{server.process.pid}/maps").read_text()
-        assert psutil.Process(worker.pid).nice() == 19
+        assert psutil.Process(worker.pid).nice() > psutil.Process().nice()
         worker.kill()
         assert "no news worker replied" in server.client.post("/v1/news/recommend").json()["error"]["message"]
 
