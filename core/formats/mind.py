@@ -53,6 +53,7 @@ def read_mind(news: bytes, behaviors: bytes) -> ClickLog:
     histories: list[Indices] = []
     unknown: dict[str, int] = {}
     found: dict[tuple[str, str, float], _Impression] = {}
+    month_first = False  # as an earlier line has shown
     for line, (id, user, time, history, shown, *_) in _rows(
         BEHAVIORS, behaviors, _BEHAVIOR_COLUMNS, "history"
     ):
@@ -64,8 +65,9 @@ def read_mind(news: bytes, behaviors: bytes) -> ClickLog:
                 unknown |= {story: line for story in read if story not in index and story not in unknown}
         try:
             impression = _Impression(
-                id, _read_time(time), reader_of_text[history], *_read_slots(shown, index)
+                id, _read_time(time, month_first), reader_of_text[history], *_read_slots(shown, index)
             )
+            month_first = month_first or _MIND_TIME.fullmatch(time) is not None
             first = found.setdefault((id, user, impression.time), impression)
             if first.labels != impression.labels or not np.array_equal(first.shown, impression.shown):
                 raise ValueError(f"impression {id!r:.60} appears twice, with different stories or clicks")
@@ -129,10 +131,10 @@ def read_titles(data: bytes, name: str = NEWS) -> dict[str, str]:
     return titles
 
 
-def _read_time(text: str) -> float:
+def _read_time(text: str, month_first: bool) -> float:
     forms = "11/15/2019 1:05:00 PM (month first) or 2019-11-15T13:05:00"
     match = _MIND_TIME.fullmatch(text)
-    if match and not match[7] and max(int(match[1]), int(match[2])) <= 12:
+    if match and not (month_first or match[7]) and max(int(match[1]), int(match[2])) <= 12:
         raise ValueError(f"the time {text!r} could begin with the day or the month; write it like {forms}")
     try:
         if match:

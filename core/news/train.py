@@ -27,9 +27,9 @@ _SAMPLED_READERS = 2000
 _TEXT_BLENDS = [Blend(general=g, specialised=s) for g in (0, 0.3, 0.6, 1) for s in (0, 0.3, 0.6, 1)]
 _SETTINGS = [step / 20 for step in range(18)]
 # We promise 0.05 more AUC than NRMS and half its JacSim@20. The aims leave room for the days to come,
-# when readers share stories that the mean reader of training never read.
-_AUC_PROMISE, _AUC_AIM = 0.05, 0.08
-_OVERLAP_PROMISE, _OVERLAP_AIM = 1 / 2, 1 / 6
+# when readers share stories that the mean reader of training never read. No validation day shows that.
+_AUC_PROMISE, _AUC_AIM = 0.05, 0.11
+_OVERLAP_PROMISE, _OVERLAP_AIM = 1 / 2, 1 / 18
 
 
 class TrainingReport(Value):
@@ -97,7 +97,7 @@ def choose_setting(measures: list[Measures], nrms: Measures) -> int:
     # Overlap falls off a cliff, whose place shifts from day to day: judge it a step before each setting.
     before = measures[:1] + measures[:-1]
     margins = np.array([margin(at.auc, edge.jacsim20) for at, edge in zip(measures, before, strict=True)])
-    return int(np.argmax(margins >= margins.max() - 0.03))  # a hair's gain is not worth a further step
+    return int(np.argmax(margins >= margins.max() - 0.02))  # a hair's gain is not worth a further step
 
 
 class _Training:

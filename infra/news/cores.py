@@ -24,7 +24,7 @@ def keep_to_one_core() -> None:
 
 
 def in_spare_time(work: Callable[[], T]) -> T:
-    """In a worker: on every core, at the lowest priority. That cannot be undone, so it gets its own thread."""
+    """In a worker: on every core, at the lowest priority. That is for good, so it gets its own thread."""
     if not _job_threads:
         return work()
     import torch

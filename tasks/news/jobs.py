@@ -13,7 +13,7 @@ from core.news.values import Personal
 from core.progress import Progress
 from core.values import NotAFlag
 from infra.news.archive import NewsArchive, open_news
-from infra.news.click_logs import drop_log, read_log, store_log, vouched_for
+from infra.news.click_logs import drop_abandoned_logs, drop_log, read_log, store_log, vouched_for
 from infra.news.cores import in_spare_time
 from infra.news.manifest import NewsManifest
 from infra.news.serving import editions
@@ -132,3 +132,4 @@ def _using_log(run: Run, id: str) -> Iterator[NewsArchive]:
         if ended:
             with suppress(Unavailable):
                 drop_log(news, id, done_with=run.id)
+                drop_abandoned_logs(news)  # a command line alone has no schedule

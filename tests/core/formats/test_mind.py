@@ -91,6 +91,12 @@ def test_a_bad_impression_is_named_by_file_line_and_cause(line, cause):
         summary(behaviors=BEHAVIORS + line)
 
 
+def test_an_earlier_line_can_show_that_the_month_comes_first():
+    lines = b"1\tU1\t05/31/2023 13:00:00\t\tN1-1\n2\tU1\t06/01/2023 13:00:00\t\tN1-1"
+    first, second = read_mind(NEWS.encode(), lines).times
+    assert second - first == 24 * 3600
+
+
 def test_a_date_that_may_have_its_day_first_is_refused():
     with pytest.raises(InvalidInput, match=r"line 1: .*day or the month"):
         summary(behaviors="1\tU1\t01/02/2024 13:00:00\t\tN1-1")

@@ -156,6 +156,17 @@ def test_a_new_model_inherits_events_but_takes_no_other_models_vectors():
         Desk.from_bytes(later.model, earlier.to_bytes())
 
 
+@pytest.mark.parametrize("began_untrained", [True, False])
+def test_inherited_impressions_count_once_beside_the_training_log(began_untrained):
+    earlier, later, direct = Desk.untrained() if began_untrained else new_desk(), new_desk(), new_desk()
+    impression = {"id": 1, "shown": ["N400", "new"], "clicked": ["N400"], "at": clock(later, minutes=5)}
+    record(earlier, impression)
+    record(direct, impression)
+    for _ in range(2):
+        later.inherit(earlier, language())
+        np.testing.assert_allclose(later.prepare().trend, direct.prepare().trend, atol=1e-4)
+
+
 def test_a_new_desk_has_nothing_to_inherit_from_one_without_events():
     desk = new_desk()
     desk.inherit(new_desk("nrms"), language())
