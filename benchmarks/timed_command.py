@@ -30,12 +30,16 @@ def timed_command(folder: Path, *arguments: object) -> Timed:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("MAKEREADY_")}
     environment["MAKEREADY_STORE"] = str(folder / "store")
     command = [sys.executable, "-m", "makeready", *map(str, arguments)]
+    log = folder / "stderr.txt"
     start = time.perf_counter()
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:
+    with (
+        log.open("w") as stderr,
+        subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=stderr) as process,
+    ):
         assert process.stdout
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+        raise RuntimeError(f"`makeready {arguments[0]}` failed:\n{log.read_text()}")
     unit = 1 if sys.platform == "darwin" else 1024
     return Timed(time.perf_counter() - start, usage.ru_maxrss * unit, output)

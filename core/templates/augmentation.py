@@ -5,6 +5,7 @@ from random import Random
 
 import shapely
 from shapely import Polygon
+from shapely.errors import GEOSException
 
 from core.errors import InvalidInput
 from core.templates.roles import Role
@@ -29,12 +30,11 @@ def without_photos(template: Template, limit: int = 255) -> list[Template]:
         gone = {index for bit, group in enumerate(photos.values()) if subset >> bit & 1 for index in group}
         text = gone | {index for index, element in enumerate(elements) if element.role is Role.BODY}
         kept = [element for index, element in enumerate(elements) if index not in text]
-        body = _filled(
-            [shapes[index] for index in sorted(gone)], [shapes[index] for index in sorted(text - gone)], kept
-        )
+        freed, bodies = ([shapes[index] for index in sorted(part)] for part in (gone, text - gone))
         fields = {"id": f"{template.id[:100]}~{subset:x}", "width": template.width, "height": template.height}
-        # A variant past a template's limits is simply not trained on.
-        with suppress(InvalidInput):
+        # A variant is left out if it passes a template's limits, or if growing a jagged body tangles it.
+        with suppress(InvalidInput, GEOSException):
+            body = _filled(freed, bodies, kept)
             variants.append(Template.parse(fields | {"columns": template.columns, "elements": kept + body}))
     return variants
 

@@ -65,3 +65,20 @@ def test_two_hundred_photos_give_the_same_few_variants_each_time():
     variants = without_photos(extremes()[-1], limit=2)
     assert len(variants) == 2
     assert variants == without_photos(extremes()[-1], limit=2)
+
+
+def test_shapes_that_tangle_when_grown_cost_only_their_variant():
+    def ring(*numbers):
+        return list(zip(numbers[::2], numbers[1::2], strict=True))
+
+    left = ring(56.6, 81.8, 48.9, 93, 35.7, 99.3, 20.8, 99, 8, 92.1, 0.8, 80.6)
+    left += ring(1.2, 67.5, 9, 56.3, 22.1, 50, 37, 50.3, 49.8, 57.1, 57, 68.6)
+    layout = template(
+        element("photo", ring(0, 40.1, 55, 36.8, 60.4, 0, 31.7, 0, 2.8, 1.6, 0, 20.6)),
+        element("caption", ring(52, 45.7, 2.3, 45.1, 32.4, 40.9)),
+        element("title", ring(118, 13.9, 95, 20.3, 68.4, 16.2, 64.7, 6.1, 87.8, 0.1, 114.4, 3.9)),
+        element("subtitle", ring(109.2, 27.1, 90.6, 28, 69.1, 27, 79.4, 24, 103.1, 24.6)),
+        element("body", ring(120.3, 66.5, 91.1, 100, 62.5, 65.7, 91.7, 32.2)),
+        element("body", left),
+    )
+    assert len(without_photos(layout)) <= 1  # GEOS raises here
