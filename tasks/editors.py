@@ -18,8 +18,9 @@ from infra.queue.chore import chore
 from infra.queue.long_job import Run, long_job
 from infra.queue.task import Reply, task
 from infra.store.versioned import Draft
-from tasks.settle import settle, wait_until_served
+from tasks.settle import settle
 from tasks.usage import fold_uses
+from tasks.waiting import wait_until_served
 
 if TYPE_CHECKING:
     from core.taste.editors import TasteOutcome
@@ -29,7 +30,7 @@ class ForgetEditor(Addressed):
     editor: Name
 
 
-@long_job("learn_tastes", "gpu", Addressed)
+@long_job("learn_tastes", "gpu", Addressed, needs_templates=True)
 def learn_tastes(run: Run, _: Addressed) -> Reply:
     return learn(run.catalogue, run.progress)
 

@@ -6,15 +6,16 @@ later: deleting it at once could remove a newer one saved under its name, or one
 
 import logging
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import PurePosixPath
 
 from core.catalogue.settings import Addressed
-from core.errors import InvalidInput, TooLarge
+from core.errors import InvalidInput, TooLarge, Unavailable
 from core.formats.template_files import MAX_FILE_BYTES, read_template_file
 from core.templates.batch import Batch
 from core.templates.template import TemplateRecord
-from core.values import Value
+from core.values import Value, printable
 from infra.catalogue.catalogue import Catalogue, open_catalogue
 from infra.catalogue.manifest import CatalogueManifest
 from infra.queue.chore import chore
@@ -59,7 +60,9 @@ def _addressees() -> list[Catalogue]:
         if name := _addressee(file):
             names.add(name)
         elif file.key + REASON not in keys:
-            _reject(file, InvalidInput(f"{file.key}: its folder's name cannot be that of a catalogue"))
+            _reject(
+                file, f"{printable(file.key)}: its name is not UTF-8, or its folder's cannot be a catalogue's"
+            )
     return [open_catalogue(name) for name in sorted(names)]
 
 
@@ -72,7 +75,11 @@ def sweep_inbox(catalogue: Catalogue) -> None:
     edits = {}
     for file in sorted(files, key=lambda file: file.modified):
         if not ((note := notes.get(file.key)) and note.is_of(file)):
-            edits[file] = adding(partial(_read, file))
+            try:
+                edits[file] = adding(partial(_templates, file, _contents(file)))
+            except Unavailable as error:  # not noted, so it is tried again; the other files need not wait
+                if file.key + REASON not in keys:
+                    _reject(file, f"{file.key}: cannot be read: {error}")
         elif note.accepted and note.old:
             catalogue.store.delete(file.key)
 
@@ -88,7 +95,7 @@ def sweep_inbox(catalogue: Catalogue) -> None:
                 edit(holdings)
             except InvalidInput as error:
                 accepted = False
-                _reject(file, error)
+                _reject(file, str(error))
             else:
                 accepted = True
                 if file.key + REASON in keys:
@@ -101,6 +108,7 @@ def sweep_inbox(catalogue: Catalogue) -> None:
 
     if edits:
         catalogue.update(take)
+        log.info("read %d files from the inbox of %s", len(edits), catalogue.name)
         hint(publish, Addressed(catalogue=catalogue.name))
 
 
@@ -116,20 +124,25 @@ def _is_a_drop(file: Listed) -> bool:
 def _addressee(file: Listed) -> str | None:
     _, *folders, _ = file.key.split("/")
     try:
+        file.key.encode()
         return Addressed.parse({"catalogue": folders[0]} if folders else {}).catalogue
-    except InvalidInput:
+    except (InvalidInput, UnicodeEncodeError):
         return None
 
 
-def _read(file: Listed) -> list[TemplateRecord]:
+def _contents(file: Listed) -> bytes:
+    stored = store().get(file.key) if file.size <= MAX_FILE_BYTES else None
+    return stored.data if stored else b""
+
+
+def _templates(file: Listed, contents: bytes) -> list[TemplateRecord]:
     if file.size > MAX_FILE_BYTES:
         raise TooLarge(f"{file.key}: the file is larger than {MAX_FILE_BYTES >> 20} MB")
-    batch = Batch()
-    if stored := store().get(file.key):
-        read_template_file(file.key, stored.data, batch)
+    read_template_file(file.key, contents, batch := Batch())
     return batch.checked()
 
 
-def _reject(file: Listed, error: InvalidInput) -> None:
-    log.warning("rejected %r: %s", file.key, error)
-    store().put(file.key + REASON, f"{error}\n".encode(errors="backslashreplace"))
+def _reject(file: Listed, reason: str) -> None:
+    log.warning("rejected from the inbox: %s", reason)
+    with suppress(Unavailable):  # its name may leave no room for the suffix
+        store().put(file.key + REASON, f"{reason}\n".encode(errors="backslashreplace"))

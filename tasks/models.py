@@ -15,7 +15,6 @@ from infra.queue.long_job import Run, long_job
 from infra.queue.task import Reply
 from infra.store.versioned import Draft
 from tasks.editors import learn
-from tasks.recluster import refuse_if_empty
 from tasks.settle import change_model
 
 _CHECKPOINT = "checkpoint.safetensors"
@@ -32,10 +31,9 @@ class Rollback(Addressed):
     )
 
 
-@long_job("train", "gpu", Train)
+@long_job("train", "gpu", Train, needs_templates=True)
 def train(run: Run, request: Train) -> Reply:
     """Fine-tune the catalogue's model, and use the result only if it is better on held-out templates."""
-    refuse_if_empty(run.catalogue)
     scratch = run.catalogue.scratch(run.work)
     # After a crash past this point only the distances are still owed.
     if (model := _trained_by(run, run.catalogue.read())) is None:
@@ -43,7 +41,7 @@ def train(run: Run, request: Train) -> Reply:
         model = _trained_by(run, run.catalogue.read())
     else:
         report = model.training or {}
-    manifest = _see_model_changed(run, computing=True)
+    manifest = _see_model_changed(run)
     scratch.clear()
     assert manifest.space
     replaced = model is not None and manifest.space.model == model
@@ -63,17 +61,19 @@ def train(run: Run, request: Train) -> Reply:
     }
 
 
-@long_job("rollback", "catalogue", Rollback)
+@long_job("rollback", "catalogue", Rollback, needs_templates=True)
 def rollback(run: Run, request: Rollback) -> Reply:
     """Return to an earlier model and its clusters, once it has the distances of later templates."""
 
     def choose(manifest: CatalogueManifest, _: Draft) -> CatalogueManifest:
         if run.id in manifest.applied:
             return manifest
-        return manifest.but(next_space=_earlier(manifest, request.model)).having_applied(run.id)
+        return manifest.but(
+            next_space=_earlier(manifest, request.model), rolled_back_at=time.time()
+        ).having_applied(run.id)
 
     run.catalogue.update(choose)
-    manifest = _see_model_changed(run, computing=False)
+    manifest = _see_model_changed(run)
     assert manifest.space
     return {"model": manifest.space.model.number, "version": manifest.version}
 
@@ -87,6 +87,7 @@ def _fine_tune(run: Run, request: Train) -> Reply:
         assert manifest.space
         return manifest.space, catalogue.load(manifest.space.model.weights, bytes)
 
+    asked_at = catalogue.jobs.latest()["train"].created_at
     start, weights = catalogue.view(inputs)
     checkpoint = f"model-{start.model.number}-{_CHECKPOINT}"
     outcome = fine_tune(
@@ -106,8 +107,8 @@ def _fine_tune(run: Run, request: Train) -> Reply:
 
     def propose(manifest: CatalogueManifest, draft: Draft) -> CatalogueManifest:
         space = manifest.space
-        if space is None or space.model.number != start.model.number or manifest.next_space:
-            return manifest  # a rollback came meanwhile, and holds
+        if space is None or space.model != start.model or manifest.rolled_back_at > asked_at:
+            return manifest  # a rollback holds until someone asks to train again
         if not outcome.improved:
             return manifest.but(space=space.but(quality=outcome.before))
         model = Model(
@@ -145,7 +146,7 @@ def _earlier(manifest: CatalogueManifest, number: int | None) -> Space:
     return kept[number]
 
 
-def _see_model_changed(run: Run, *, computing: bool) -> CatalogueManifest:
-    while not change_model(run.catalogue, run.progress, computing=computing):
+def _see_model_changed(run: Run) -> CatalogueManifest:
+    while not change_model(run.catalogue, run.progress, computing=True):
         time.sleep(0.5)
     return run.catalogue.read()

@@ -1,6 +1,7 @@
 """Checking every artifact, and mending what is damaged."""
 
 import logging
+import time
 
 from core.catalogue.settings import Addressed
 from core.errors import Corrupt
@@ -14,10 +15,24 @@ from tasks.settle import settle
 
 log = logging.getLogger(__name__)
 
+_PAUSE_SECONDS = 300
+
 
 @long_job("repair", "catalogue", Addressed)
 def repair(run: Run, _: Addressed) -> Reply:
     return mend(run)
+
+
+def repair_if_reported(catalogue: Catalogue) -> None:
+    if catalogue.store.get(catalogue.damage_key):
+        last = catalogue.jobs.latest().get("repair")
+        # After one that failed, only a backup helps; trying again at once would only load the store.
+        if (
+            last is None
+            or last.state == "done"
+            or time.time() - (last.finished_at or time.time()) > _PAUSE_SECONDS
+        ):
+            repair.start(Addressed(catalogue=catalogue.name))
 
 
 def mend(run: Run) -> Reply:

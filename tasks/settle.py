@@ -1,5 +1,6 @@
 """Bringing the served version up to what is stored. It may be asked for at any time, and twice."""
 
+import logging
 import time
 from functools import partial
 
@@ -7,14 +8,16 @@ from core.catalogue.settings import Addressed
 from core.progress import Progress, unreported
 from infra.catalogue.catalogue import Catalogue, open_catalogue
 from infra.catalogue.manifest import CatalogueManifest, Plan, SpaceName
+from infra.catalogue.serving import hurry_servers
 from infra.queue.sending import has_workers, hint, is_idle
 from infra.queue.task import Reply, task
-from infra.queue.waiting import Patience
 from infra.store.versioned import Draft
 from tasks.derive.blocks import assemble, compute_block, owed_blocks
 from tasks.derive.clusters import cluster_in_full
 from tasks.derive.publishing import Publication
 from tasks.derive.rows import add_rows, missing
+
+log = logging.getLogger(__name__)
 
 MODELS_KEPT = 3  # besides the one in use
 _RESEND_SECONDS = 10
@@ -27,13 +30,15 @@ class Block(Addressed):
     number: int
 
 
-def settle(catalogue: Catalogue, progress: Progress = unreported) -> CatalogueManifest:
-    """Publish all that can be published now; large batches of distances are left to the gpu workers."""
+def settle(
+    catalogue: Catalogue, progress: Progress = unreported, *, computing: bool = False
+) -> CatalogueManifest:
+    """Publish all that can be published now. Unless `computing`, large batches go to the gpu workers."""
     with catalogue.turn["space"]:
-        if not (manifest := catalogue.read()).unpublished and not (manifest.space and manifest.space.plan):
-            return manifest
-        _derive(catalogue, "space", progress, computing=not has_workers())
-        return catalogue.update(Publication(catalogue, progress))
+        if not (before := catalogue.read()).unpublished and not (before.space and before.space.plan):
+            return before
+        _derive(catalogue, "space", progress, computing=computing or not has_workers())
+        return _announced(catalogue, before, catalogue.update(Publication(catalogue, progress)))
 
 
 def change_model(catalogue: Catalogue, progress: Progress = unreported, *, computing: bool = False) -> bool:
@@ -53,24 +58,7 @@ def change_model(catalogue: Catalogue, progress: Progress = unreported, *, compu
 
     with catalogue.turn["next_space"]:
         _derive(catalogue, "next_space", progress, computing=computing or not has_workers())
-        return catalogue.update(take_over).next_space is None
-
-
-def wait_until_served(
-    catalogue: Catalogue, stored: CatalogueManifest, progress: Progress = unreported, *, whole: bool = False
-) -> CatalogueManifest:
-    """Return once `stored` is published; with `whole`, once no template still waits for its distances."""
-    patience, ask = Patience(), has_workers()
-    while True:
-        if ask:
-            hint(publish, Addressed(catalogue=catalogue.name))
-        manifest = catalogue.read() if has_workers() else settle(catalogue, progress)
-        if manifest.serves_since(stored) and not (
-            whole and manifest.published and manifest.published.waiting
-        ):
-            return manifest
-        plan = manifest.space.plan if manifest.space else None
-        ask = patience.wait("gpu" if plan and _report(catalogue, plan, progress) else "catalogue")
+        return _announced(catalogue, catalogue.read(), catalogue.update(take_over)).next_space is None
 
 
 @task("makeready.publish", "catalogue", Addressed, replies=False)
@@ -95,17 +83,26 @@ def embed(block: Block) -> Reply:
     return {"blocks_left": len(owed)}
 
 
+def _announced(
+    catalogue: Catalogue, before: CatalogueManifest, after: CatalogueManifest
+) -> CatalogueManifest:
+    if after.version != before.version:
+        log.info("published version %d of %s", after.version, catalogue.name)
+        hurry_servers(catalogue.name)
+    return after
+
+
 def _derive(catalogue: Catalogue, name: SpaceName, progress: Progress, *, computing: bool) -> None:
     def carry_out_plan(manifest: CatalogueManifest) -> bool:
         space = manifest.space_named(name)
         if space is None or (plan := space.plan) is None:
             return False
-        owed = _report(catalogue, plan, progress)
+        owed = report_blocks(catalogue, plan, progress)
         if owed and has_workers():
             _send_blocks(catalogue, plan, owed)
         for number in reversed(owed if computing else []):  # workers start from the other end
             compute_block(catalogue, space, plan, number)
-            _report(catalogue, plan, progress)
+            report_blocks(catalogue, plan, progress)
         if owed and not computing:
             return False
         assemble(catalogue, name, space, plan)
@@ -125,7 +122,7 @@ def _send_blocks(catalogue: Catalogue, plan: Plan, owed: list[int]) -> None:
             hint(embed, Block(catalogue=catalogue.name, work=plan.work, number=number))
 
 
-def _report(catalogue: Catalogue, plan: Plan, progress: Progress) -> list[int]:
+def report_blocks(catalogue: Catalogue, plan: Plan, progress: Progress) -> list[int]:
     owed = owed_blocks(catalogue, plan)
     progress(_DISTANCES, len(plan.ends) - len(owed), len(plan.ends))
     return owed

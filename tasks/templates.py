@@ -10,12 +10,14 @@ from pydantic import Field
 from core.catalogue.collection import Entry
 from core.catalogue.holdings import Holdings, refuse_past_limit
 from core.catalogue.settings import MAX_TEMPLATES, Addressed
+from core.errors import Corrupt
 from core.templates.batch import Batch
 from core.templates.template import TemplateRecord
 from core.values import Id
 from infra.catalogue.catalogue import Catalogue, open_catalogue
 from infra.queue.task import Reply, task
 from tasks.edits import Edit, Edited, store_edit
+from tasks.repair import repair_if_reported
 from tasks.settle import settle
 
 
@@ -67,5 +69,9 @@ def retire_templates(request: RetireTemplates) -> Reply:
 
 
 def _settled(catalogue: Catalogue, edited: Edited) -> Reply:
-    manifest = settle(catalogue)
+    try:
+        manifest = settle(catalogue)
+    except Corrupt:
+        repair_if_reported(catalogue)  # now, so that the caller's next try need not wait for a sweep
+        raise
     return edited.reply | {"version": manifest.version, "waiting": catalogue.waiting(manifest)}

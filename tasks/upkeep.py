@@ -1,23 +1,19 @@
 """The sweeps that finish whatever the store says is owed, and tidy up after."""
 
-import time
 from functools import partial
 
-from core.catalogue.settings import Addressed
 from infra.catalogue.catalogue import Catalogue
 from infra.queue.chore import chore
 from infra.queue.long_job import LONG_JOBS, scratch_name
 from infra.queue.sending import backlog
-from infra.store.jobs import Job
 from tasks.derive.compaction import compact
 from tasks.news import jobs as _news_jobs  # noqa: F401 (so that they are revived too)
 from tasks.news.snapshots import look_after_news
-from tasks.repair import repair
+from tasks.repair import repair_if_reported
 from tasks.settle import change_model, settle
 
 _MANY_STRIPS = 64
 _FEW_MESSAGES = 20  # reminders for workers that are away would only pile up
-_AFTER_FAILED_REPAIR_SECONDS = 300
 
 
 @chore("makeready.finish_publishing")
@@ -31,18 +27,10 @@ def finish_publishing(catalogue: Catalogue) -> None:
 
 @chore("makeready.revive_jobs")
 def revive_jobs(catalogue: Catalogue) -> None:
-    jobs = catalogue.jobs.latest()
-    for kind, job in jobs.items():
+    for kind, job in catalogue.jobs.latest().items():
         if job.unattended and kind in LONG_JOBS and backlog(LONG_JOBS[kind].task.queue) < _FEW_MESSAGES:
             LONG_JOBS[kind].remind(catalogue.name, job)
-    if catalogue.store.get(catalogue.damage_key) and _worth_repairing(jobs.get("repair")):
-        repair.start(Addressed(catalogue=catalogue.name))
-
-
-def _worth_repairing(last: Job | None) -> bool:
-    if last is None or last.state == "done":
-        return True
-    return last.finished_at is not None and time.time() - last.finished_at > _AFTER_FAILED_REPAIR_SECONDS
+    repair_if_reported(catalogue)
 
 
 def tidy_up(catalogue: Catalogue, *, strips_allowed: int = _MANY_STRIPS) -> int:

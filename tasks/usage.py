@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import partial
 from typing import Any
 
 from core.catalogue.holdings import Holdings
+from core.errors import InvalidInput
 from core.usage.ledger import Ledger
 from core.usage.use import Use
 from infra.catalogue.catalogue import Catalogue, open_catalogue
@@ -15,6 +16,7 @@ from infra.catalogue.manifest import CatalogueManifest
 from infra.queue.chore import Nothing, chore
 from infra.queue.sending import hint_soon
 from infra.queue.task import Reply, task
+from infra.settings import settings
 from infra.store.versioned import Draft
 from tasks.edits import Edit
 from tasks.settle import settle
@@ -35,7 +37,11 @@ def setting_usage(counts: Mapping[str, int], as_of: datetime | None) -> Edit:
 
 @task("makeready.record_use", "catalogue", Use)
 def record_use(use: Use) -> Reply:
-    keep_use(open_catalogue(use.catalogue), use.model_copy(update={"at": use.at or datetime.now(UTC)}))
+    try:
+        received = use.received(settings().timezone)
+    except ValueError as error:
+        raise InvalidInput(f"at: {error}") from None
+    keep_use(open_catalogue(use.catalogue), received)
     hint_soon(count_uses, Nothing())
     return {"recorded": use.event_id}
 
@@ -66,5 +72,5 @@ def with_uses(
 
 @chore("makeready.count_uses")
 def count_uses(catalogue: Catalogue) -> None:
-    if fold_uses(catalogue):
+    while fold_uses(catalogue):  # the hint of a use that came while we published was dropped
         settle(catalogue)

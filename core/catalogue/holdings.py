@@ -33,7 +33,7 @@ class Holdings:
         refuse_past_limit(live)
         self._entries |= {entry.id: entry for entry in entries}
         self._live = live
-        self.set_usage(usage, None, now)
+        self.baselines = self.baselines.with_counts(self.baselines.news_among(usage), now)
         outcomes = Counter(
             "added" if old is None else "unchanged" if old == new else "replaced"
             for old, new in zip(known, entries, strict=True)
@@ -50,7 +50,7 @@ class Holdings:
             self._entries[id] = self._entries[id]._replace(retired=True)
 
     def set_usage(self, counts: Mapping[str, int], as_of: float | None, now: float) -> None:
-        if as_of is not None or not self.baselines.already_says(counts):
+        if as_of is not None or self.baselines.news_among(counts):
             self.baselines = self.baselines.with_counts(counts, now if as_of is None else as_of)
 
     def unknown(self, ids: Sequence[str]) -> list[str]:

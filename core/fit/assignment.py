@@ -61,7 +61,9 @@ def can_fill(suited: NDArray[np.unsignedinteger[Any]]) -> Mask:
     if frames == 1:
         return np.asarray(suited[0], bool)
     if frames > _MOST_FOR_HALL:
-        return np.array([all(bits) and _can_fill_one(bits) for bits in suited.T.tolist()], bool)
+        fills: Mask = suited.all(axis=0) & (np.bitwise_count(np.bitwise_or.reduce(suited)) >= frames)
+        fills[fills] = [_can_fill_one(bits) for bits in suited[:, fills].T.tolist()]
+        return fills
     unions = np.zeros((1 << frames, sets), suited.dtype)
     for frame in range(frames):
         np.bitwise_or(unions[: 1 << frame], suited[frame], out=unions[1 << frame : 2 << frame])
@@ -74,6 +76,25 @@ def _subset_sizes(frames: int) -> NDArray[np.uint8]:
 
 
 def _can_fill_one(suited: list[int]) -> bool:
-    photos = range(max(max(suited).bit_length(), len(suited)))
-    costs = [[0.0 if bits >> photo & 1 else 1.0 for photo in photos] for bits in suited]
-    return not any(row[photo] for row, photo in zip(costs, cheapest(costs), strict=True))
+    """Augmenting paths (Kuhn, 1955), with sets of photos as bits."""
+    frame_of: dict[int, int] = {}
+    taken = tried = 0
+
+    def place(frame: int) -> bool:
+        nonlocal taken, tried
+        if free := suited[frame] & ~taken:
+            frame_of[photo := free & -free] = frame
+            taken |= photo
+            return True
+        while untried := suited[frame] & ~tried:
+            tried |= (photo := untried & -untried)
+            if place(frame_of[photo]):
+                frame_of[photo] = frame
+                return True
+        return False
+
+    for frame in range(len(suited)):
+        tried = 0
+        if not place(frame):
+            return False
+    return True

@@ -27,9 +27,9 @@ class Baselines(Value):
         stated = {id: Baseline(count, as_of) for id, count in counts.items()}
         return self.model_copy(update={"templates": self.templates | stated})
 
-    def already_says(self, counts: Mapping[str, int]) -> bool:
-        """Whether these counts were loaded before; dating them anew would drop the uses since."""
-        return all(id in self.templates and self.templates[id].uses == n for id, n in counts.items())
+    def news_among(self, counts: Mapping[str, int]) -> dict[str, int]:
+        """The counts that are not the baselines already; dating those anew would drop the uses since."""
+        return {id: n for id, n in counts.items() if id not in self.templates or self.templates[id].uses != n}
 
 
 class Usage(NamedTuple):

@@ -1,6 +1,7 @@
 """One use of a template."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
+from typing import Self
 
 from pydantic import Field, field_validator
 
@@ -19,12 +20,23 @@ class Use(Addressed):
     @field_validator("at")
     @classmethod
     def _has_happened(cls, at: datetime | None) -> datetime | None:
-        return None if at is None else past_moment(at)
+        if at is not None:
+            past_moment(at, UTC)
+        return at
+
+    def received(self, zone: tzinfo | None) -> Self:
+        """The use with the moment that it is kept under."""
+        return self.model_copy(update={"at": past_moment(self.at or datetime.now(UTC), zone)})
 
 
-def past_moment(moment: datetime) -> datetime:
-    """The moment in UTC; one without a zone is in this machine's."""
+def past_moment(moment: datetime, zone: tzinfo | None) -> datetime:
+    """The moment in UTC; one without a zone is in `zone`, or else this machine's.
+
+    One a little ahead of our clock is taken as now, or it would fall after baselines that include it.
+    """
     now = datetime.now(UTC)
-    if not 1970 < moment.year <= now.year + 1 or moment.astimezone(UTC) > now + _CLOCK_SKEW:
-        raise ValueError("should lie between 1971 and now")
-    return moment.astimezone(UTC)
+    if 1970 < moment.year <= now.year + 1:
+        moment = moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
+        if moment <= now + _CLOCK_SKEW:
+            return min(moment, now)
+    raise ValueError("should lie between 1971 and now")

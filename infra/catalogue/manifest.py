@@ -37,6 +37,7 @@ class Plan(Record):
     layouts: Artifact
     base: int  # the rows that the space had when the plan was made
     ends: tuple[int, ...]  # of each block, among the plan's own rows
+    deferred: Artifact | None = None  # layouts of a later large batch, which get the next plan
 
 
 class Space(Record):
@@ -92,6 +93,7 @@ class CatalogueManifest(Manifest):
     space: Space | None = None
     next_space: Space | None = None  # takes over once it has every template's distances
     earlier: tuple[Space, ...] = ()  # for rollback
+    rolled_back_at: float = 0
 
     tastes: Artifact | None = None  # editors', learned with the model in use
     tastes_basis: str | None = None  # a digest of what the last attempt learned from

@@ -5,6 +5,7 @@ from infra.catalogue.catalogue import all_catalogues, open_catalogue
 from infra.catalogue.manifest import CatalogueManifest
 from infra.catalogue.shelf import load_shelf
 from infra.once import Once
+from infra.queue.sending import has_workers
 from infra.settings import settings
 from infra.store.follower import Follower
 
@@ -16,6 +17,17 @@ def shelves() -> Follower[CatalogueManifest, Shelf]:
 def follow_shelves() -> None:
     """For a server: load every catalogue now, and keep each current in the background."""
     shelves().follow(lambda: [catalogue.name for catalogue in all_catalogues()])
+    if has_workers():
+        from infra.queue.announcing import listen  # Celery is slow to import
+
+        listen(shelves().refresh)
+
+
+def hurry_servers(catalogue: str) -> None:
+    if has_workers():
+        from infra.queue.announcing import announce
+
+        announce(catalogue)
 
 
 @Once

@@ -26,9 +26,8 @@ class Replies(RedisBackend):
         return result
 
     def _write(self, key: bytes, reply: str) -> None:
-        self.client.pipeline(transaction=False).setex(key, _REPLY_SECONDS, reply).publish(
-            key, reply
-        ).execute()
+        together = self.client.pipeline(transaction=False)
+        together.setex(key, _REPLY_SECONDS, reply).publish(key, reply).execute()
 
 
 def broker_url() -> str:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from core.catalogue.settings import Addressed
-from core.errors import MakereadyError, Unavailable, error_from
+from core.errors import InvalidInput, MakereadyError, Unavailable, error_from
 from core.progress import Progress, unreported
 from infra.catalogue.catalogue import Catalogue, open_catalogue
 from infra.queue.lease import Interrupted, Lease
@@ -46,8 +46,15 @@ def scratch_name(job_id: str) -> str:
 
 
 class LongJob(Generic[J]):
-    def __init__(self, kind: str, queue: Queue, argument: type[J], work: Callable[[Run, J], Reply]) -> None:
-        self.kind, self._work = kind, work
+    def __init__(
+        self,
+        kind: str,
+        queue: Queue,
+        argument: type[J],
+        work: Callable[[Run, J], Reply],
+        needs_templates: bool,
+    ) -> None:
+        self.kind, self._work, self._needs_templates = kind, work, needs_templates
         self.task = task(f"makeready.{kind}", queue, argument)(self._serve)
         self._running: dict[str, threading.Lock] = {}
         LONG_JOBS[kind] = self
@@ -66,7 +73,7 @@ class LongJob(Generic[J]):
         """See the job through, here or on a worker, and return its result or raise its error."""
         catalogue, request = open_catalogue(argument.catalogue), str(uuid.uuid4())
         job = self.start(argument, request) if has_workers() else self._want(argument, request)
-        patience = Patience()
+        patience = Patience(self.task.queue)
         while True:
             job = self._want(argument, request) if has_workers() else self._attend(catalogue, job, progress)
             if job.reply and "error" in job.reply:
@@ -75,12 +82,16 @@ class LongJob(Generic[J]):
                 return job.reply
             if job.progress:
                 progress(job.progress.stage, job.progress.done, job.progress.total)
-            if patience.wait(self.task.queue):
+            if patience.wait(taken_up=not job.unattended):
                 self.remind(catalogue.name, job)
 
     def _want(self, argument: J, request: str) -> Job:
         options = argument.model_dump(mode="json", exclude={"catalogue"}, exclude_defaults=True)
-        return open_catalogue(argument.catalogue).jobs.want(self.kind, request, options)
+        catalogue = open_catalogue(argument.catalogue)
+        # Refused here, so that a mistyped name does not become a catalogue by having a job.
+        if self._needs_templates and catalogue.read().space is None:
+            raise InvalidInput(f"the catalogue {catalogue.name!r} has no templates; import some first")
+        return catalogue.jobs.want(self.kind, request, options)
 
     def _argument(self, catalogue: str, job: Job) -> J:
         return self.task.argument.parse(job.options | {"catalogue": catalogue})
@@ -134,5 +145,7 @@ class LongJob(Generic[J]):
             log.info("%s of %s ends after %.1f s", self.kind, run.catalogue.name, time.monotonic() - started)
 
 
-def long_job(kind: str, queue: Queue, argument: type[J]) -> Callable[[Callable[[Run, J], Reply]], LongJob[J]]:
-    return lambda work: LongJob(kind, queue, argument, work)
+def long_job(
+    kind: str, queue: Queue, argument: type[J], *, needs_templates: bool = False
+) -> Callable[[Callable[[Run, J], Reply]], LongJob[J]]:
+    return lambda work: LongJob(kind, queue, argument, work, needs_templates)

@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from stat import S_ISREG
 from typing import IO
 
 from core.errors import Unavailable
@@ -55,10 +56,11 @@ class FolderStore:
         with self._reached():
             for folder, _, names in os.walk(self._root / prefix):
                 for path in (Path(folder, name) for name in names if not name.startswith(_DRAFT)):
-                    with suppress(FileNotFoundError):  # deleted meanwhile
-                        stat = path.stat()
-                        key = path.relative_to(self._root).as_posix()
-                        found.append(Listed(key, stat.st_size, stat.st_mtime))
+                    with suppress(OSError):  # deleted meanwhile, or a link that leads nowhere
+                        if S_ISREG((stat := path.stat()).st_mode):
+                            # When it came here: a file that is copied or moved in may keep an old mtime.
+                            key = path.relative_to(self._root).as_posix()
+                            found.append(Listed(key, stat.st_size, stat.st_ctime))
         return sorted(found)
 
     def folders(self, prefix: str) -> list[str]:

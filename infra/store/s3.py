@@ -11,7 +11,7 @@ import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
-from core.errors import Incompatible, Unavailable
+from core.errors import Incompatible, InvalidInput, Unavailable
 from infra.store.objects import Conflict, Listed, Stored
 
 _CONFIG = Config(
@@ -31,8 +31,10 @@ class S3Store:
         self._bucket = bucket
         self._prefix = f"{prefix}/" if prefix else ""
         self._probed = False
-        with self._reached():
+        try:
             self._client = boto3.Session().client("s3", config=_CONFIG)
+        except (ValueError, BotoCoreError) as error:
+            raise InvalidInput(f"the AWS_* variables cannot be used: {error}") from None
         weakref.finalize(self, self._client.close)
 
     def get(self, key: str) -> Stored | None:

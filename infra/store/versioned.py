@@ -8,11 +8,12 @@ from the old ones. A writer that it overtakes loses its swap and writes again in
 import hashlib
 import json
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, Generic, Self, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from core.errors import Corrupt, Incompatible, Unavailable
 from core.values import Value
@@ -20,7 +21,7 @@ from infra.store.artifacts import Artifact, Artifacts
 from infra.store.objects import Conflict, ObjectStore, until_unopposed
 
 FORMAT = 1
-_REQUESTS_REMEMBERED = 200
+_REQUESTS_REMEMBERED, _SECONDS_REMEMBERED = 200, 900  # whichever is more
 
 
 class Record(Value):
@@ -34,7 +35,8 @@ class Manifest(Record):
     format: int = FORMAT
     generation: int = 0  # equal content has an equal ETag, so every write differs in this
     epoch: int = 0
-    applied: tuple[str, ...] = ()  # recent requests, so that one delivered twice is applied once
+    # Recent requests and their times, so that one delivered twice is applied once.
+    applied: dict[str, float] = Field(default_factory=dict)
 
     @property
     def serves(self) -> bool:
@@ -47,7 +49,11 @@ class Manifest(Record):
         return self
 
     def having_applied(self, *requests: str) -> Self:
-        return self.but(applied=(*self.applied, *requests)[-max(_REQUESTS_REMEMBERED, len(requests)) :])
+        if not requests:
+            return self
+        now, last = time.time(), list(self.applied)[-_REQUESTS_REMEMBERED:]
+        kept = {id: at for id, at in self.applied.items() if now - at < _SECONDS_REMEMBERED or id in last}
+        return self.but(applied=kept | dict.fromkeys(requests, round(now)))
 
 
 M = TypeVar("M", bound=Manifest)

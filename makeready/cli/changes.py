@@ -62,10 +62,11 @@ def usage(
     """Set historical use counts."""
     from core.formats.usage_table import MAX_TABLE_BYTES, read_usage_table
     from core.usage.use import past_moment
+    from infra.settings import settings as process_settings
     from tasks.usage import setting_usage
 
     try:
-        moment = past_moment(datetime.fromisoformat(as_of)) if as_of else None
+        moment = past_moment(datetime.fromisoformat(as_of), process_settings().timezone) if as_of else None
     except ValueError:
         raise InvalidInput(f"--as-of: {as_of!r} is not a past time such as 2026-03-31T18:00") from None
     counts = read_usage_table(str(file), read_file(file, MAX_TABLE_BYTES))
@@ -142,8 +143,8 @@ def _served(
     catalogue: "Catalogue", stored: "CatalogueManifest", *, whole: bool = False
 ) -> "CatalogueManifest":
     from infra.queue.sending import has_workers
-    from tasks.settle import wait_until_served
     from tasks.upkeep import tidy_up
+    from tasks.waiting import wait_until_served
 
     def wait() -> "CatalogueManifest":
         with progress_bar() as progress:

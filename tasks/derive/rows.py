@@ -25,10 +25,11 @@ def missing(catalogue: Catalogue, manifest: CatalogueManifest, space: Space) -> 
 
 
 def add_rows(catalogue: Catalogue, name: SpaceName, manifest: CatalogueManifest) -> None:
-    """Compute the missing rows if they are few, and plan them if they are many and no plan is open."""
+    """Compute the missing rows if they are few, and plan them if they are many."""
     if (space := manifest.space_named(name)) is None:
         return
-    planned = set(catalogue.load(space.plan.layouts, json.loads)) if space.plan else set()
+    lists = (space.plan.layouts, space.plan.deferred) if space.plan else ()
+    planned = {layout for listed in lists if listed for layout in catalogue.load(listed, json.loads)}
     if not (new := [entry for entry in missing(catalogue, manifest, space) if entry.layout not in planned]):
         return
     if pairs(len(new), space.rows) <= PAIRS_AT_ONCE:
@@ -38,6 +39,17 @@ def add_rows(catalogue: Catalogue, name: SpaceName, manifest: CatalogueManifest)
         add_strip(catalogue, name, space, [entry.layout for entry in new], encodings, distances, space.plan)
     elif space.plan is None:
         change_space(catalogue, name, space, lambda space, draft: space.but(plan=_plan(space, draft, new)))
+    else:  # set apart, or the next single template would be taken for one of them and wait too
+        later = catalogue.load(space.plan.deferred, json.loads) if space.plan.deferred else []
+        plan, listed = space.plan, json.dumps(later + [entry.layout for entry in new]).encode()
+        change_space(
+            catalogue,
+            name,
+            space,
+            lambda space, draft: space.but(
+                plan=plan.but(deferred=draft.save("deferred-layouts.json", listed))
+            ),
+        )
 
 
 def add_strip(

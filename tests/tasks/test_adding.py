@@ -9,7 +9,7 @@ from core.errors import InvalidInput
 from infra.catalogue.catalogue import open_catalogue
 from infra.store.opening import store
 from tasks.derive.blocks import owed_blocks
-from tasks.settle import Block, embed, publish
+from tasks.settle import Block, embed, publish, settle
 from tasks.templates import AddTemplates, RetireTemplates, add_templates, retire_templates
 from tasks.upkeep import tidy_up
 from tests.support.catalogues import add, ask, assert_served_whole, brief, exported, ids, manifest, sample
@@ -67,6 +67,8 @@ def test_an_add_delivered_again_does_not_undo_a_retirement():
     message = AddTemplates(templates=[brief("a")])
     add_templates.run_as("message-1", message)
     retire_templates(RetireTemplates(ids=["a"]))
+    open_catalogue("default").update(lambda now, _: now.having_applied(*map(str, range(500))))
+    retire_templates.run_as("after a burst", RetireTemplates(ids=["a"]))
     add_templates.run_as("message-1", message)
     assert ids(ask()) == []
     add_templates.run_as("message-2", message)
@@ -90,6 +92,7 @@ def test_with_no_broker_a_plan_is_carried_out_on_the_spot():
 def test_a_large_batch_waits_for_its_blocks_without_holding_up_small_changes():
     add([brief("changing"), *sample(20)])
     assert add([brief("changing", 140), *sample(20, 80)])["waiting"] == 61
+    assert add(sample(80, 120))["waiting"] == 101
     add([brief("urgent", 43, 250)])
     retire_templates(RetireTemplates(ids=[gone := sample(1)[0]["id"]]))
     served = {template["id"]: template["width"] for template in ask(n=99)["templates"]}
@@ -104,5 +107,7 @@ def test_a_large_batch_waits_for_its_blocks_without_holding_up_small_changes():
     assert owed_blocks(catalogue, plan) == [0]
     tidy_up(catalogue)
     assert embed(Block(work=plan.work, number=0)) == {"blocks_left": 0}
-    publish(Addressed())
+    assert publish(Addressed()) == {"version": manifest().version}
+    assert (manifest().published.templates, manifest().published.waiting) == (81, 40)
+    settle(catalogue, computing=True)
     assert_served_whole(set(exported()) - {gone})

@@ -37,7 +37,10 @@ def test_a_better_model_takes_over_and_a_rollback_drops_nothing(cli, monkeypatch
 
     assert "no earlier model" in cli("rollback", code=2).err
     assert "those that are: 2" in cli("rollback", "--to", 7, code=2).err
+    open_catalogue("default").jobs.want("train", "asked before the rollback", {"steps": 30})
     assert cli("rollback", "--to", 2).out == "Model 2 is now in use.\n"
+    late = train.task.run_as("asked before the rollback", Train(steps=30))
+    assert (late["improved"], late["replaced"], late["model"]) == (True, False, 2)
     assert_served_whole([*first, "later"])
 
 

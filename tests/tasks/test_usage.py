@@ -61,3 +61,16 @@ def test_with_a_half_life_recent_uses_outweigh_old_ones(cli):
     assert ids(ask()) == ["old", "recent"]
     cli("settings", "half_life_days=30")
     assert list(served().items()) == [("recent", 1), ("old", 3)]
+
+
+def test_a_use_ahead_of_our_clock_is_not_counted_again_after_an_export():
+    add([brief("a", usage=10)])
+    record_use(Use(event_id="1", template="a", at=time.time() + 3_600))
+    add(list(exported().values()))
+    assert served() == {"a": 11}
+
+
+def test_a_time_without_a_zone_is_the_newsrooms(configure):
+    configure(MAKEREADY_TIMEZONE="Asia/Tokyo")
+    record_use(Use(event_id="1", template="a", at="2001-09-09T10:46:40"))
+    assert open_catalogue("default").ledger(manifest()).at.tolist() == [1_000_000_000]

@@ -77,7 +77,6 @@ def test_corrupt_artifacts_are_mended_while_the_old_version_is_served(service):
         ):
             store().put(f"catalogues/default/{artifact.key}", b"rot")
         service.workers("catalogue")
-        service.start("beat")
         eventually(
             lambda: "error" not in service.call("add_templates", {"templates": [brief("new")]}), every=0.5
         )

@@ -49,7 +49,7 @@ def test_a_day_of_events(service, cli, tmp_path):
         service.call("add_templates", {"templates": [brief("withdrawn", 140)]}, **twice)
         assert service.call("retire_templates", {"ids": ["withdrawn"]})["retired"] == 1
         service.send("add_templates", {"templates": [brief("withdrawn", 140)]}, **twice)
-        eventually(lambda: "withdrawn" not in served())
+        assert "withdrawn" not in served()  # the reply waited for the recommend worker to switch
         assert service.call("recluster", {})["clusters"] == cli("recluster", "--json").json["clusters"]
 
     request = {
@@ -121,10 +121,16 @@ def test_eight_writers_at_once(service, tmp_path):
 
 
 @pytest.mark.usefixtures("service")
-def test_with_no_worker_a_command_says_so_and_loses_nothing(cli, tmp_path, monkeypatch):
+def test_with_no_worker_a_change_is_published_here_and_a_job_says_so(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("tasks.waiting.STALL_SECONDS", 0)
+    monkeypatch.setattr("tasks.derive.rows.PAIRS_AT_ONCE", 10)
     monkeypatch.setattr("infra.queue.waiting.REMIND_SECONDS", 0)
     monkeypatch.setattr("infra.queue.waiting.ABSENCE_SECONDS", 0)
-    (tmp_path / "t.jsonl").write_text(jsonl([brief("a")]))
-    assert "no catalogue worker is running" in cli("import", tmp_path / "t.jsonl", code=1).err
-    assert cli("train", "--json", code=1).json["error"]["code"] == Unavailable.code
-    assert list(exported()) == ["a"]
+    (tmp_path / "t.jsonl").write_text(jsonl(sample(10)))
+    cli("import", tmp_path / "t.jsonl")
+    assert_served_whole(template["id"] for template in sample(10))
+    error = cli("train", "--json", code=1).json["error"]
+    assert (error["code"], error["message"].partition(".")[0]) == (
+        Unavailable.code,
+        "no gpu worker is running",
+    )

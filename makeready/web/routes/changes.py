@@ -20,7 +20,7 @@ from infra.queue.task import MAX_UPLOAD_BYTES
 from makeready.web.drawings import drawings
 from makeready.web.router import Router, json_response
 from tasks.edits import Edit, store_edit
-from tasks.settle import publish
+from tasks.settle import publish, settle
 from tasks.templates import AddTemplates, RetireTemplates, adding, retiring
 
 log = logging.getLogger(__name__)
@@ -85,6 +85,8 @@ def _change(request: Addressed, edit: Edit) -> Response:
     except Unavailable as error:  # the change is durable, and the next sweep publishes it
         log.warning("a change to %s waits to be published: %s", catalogue.name, error)
         deadline = 0
+        if not catalogue.waiting(edited.manifest):  # a retirement needs no distances, and so no worker
+            settle(catalogue)
 
     def state(manifest: CatalogueManifest) -> Stored:
         waiting = catalogue.waiting(manifest)

@@ -84,6 +84,9 @@ def test_a_folder_that_vanishes_is_an_outage_and_not_an_empty_store(tmp_path):
 def test_s3_trouble_is_named(on_s3, configure):
     with pytest.raises(Unavailable, match="NoSuchBucket"):
         opening.open_store("s3://no-such-bucket").get("key")
+    configure(AWS_ENDPOINT_URL_S3="127.0.0.1:9000")
+    with pytest.raises(InvalidInput, match="Invalid endpoint"):
+        opening.store()
     configure(AWS_ENDPOINT_URL_S3=f"http://127.0.0.1:{free_port()}")
     with pytest.raises(Unavailable, match="s3://makeready/"):
         opening.store().get("key")

@@ -79,6 +79,8 @@ def test_loading_a_file_twice_changes_nothing_and_drops_no_use(cli, write):
     assert cli("import", "t.jsonl", "--json").json["unchanged"] == 2
     cli("usage", "usage.csv")
     assert (manifest().version, [t["usage"] for t in exported().values()]) == (version, [11, 6])
+    cli("import", write("t.jsonl", [brief("a", usage=10), brief("c", 43, usage=3)]))
+    assert exported()["a"]["usage"] == 11
 
     cli("usage", write("usage.csv", "id,count\nb,50\n"))
     assert exported()["b"]["usage"] == 50
@@ -130,7 +132,7 @@ def test_one_bad_template_stores_nothing_unless_it_is_skipped(cli, write, line, 
         (["retire", "ghost"], "no template 'ghost'"),
         (["train"], "has no templates"),
         (["recluster"], "has no templates"),
-        (["rollback"], "no earlier model"),
+        (["rollback"], "has no templates"),
         (["similar", "ghost"], "no template 'ghost'"),
         (["recommend", "list.json"], "list.json: should hold one JSON object"),
         (["recommend", "-n", "0"], "error: n: "),
@@ -145,7 +147,7 @@ def test_one_bad_template_stores_nothing_unless_it_is_skipped(cli, write, line, 
 def test_bad_input_exits_2_with_its_cause(cli, write, arguments, cause):
     write("list.json", "[]")
     assert cause in cli(*arguments, code=2).err
-    assert manifest().generation == 0
+    assert cli("status", "--json").json["catalogues"] == []
 
 
 def test_an_empty_catalogue_gives_an_empty_list(cli):
