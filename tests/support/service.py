@@ -80,7 +80,4 @@ class Service:
         for process in self.processes:
             process.send_signal(signal.SIGKILL)
             process.wait()
-        self.hang_up()
-
-    def hang_up(self):
         self.client.close()

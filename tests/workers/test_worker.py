@@ -147,7 +147,6 @@ def test_a_frozen_redis_fails_the_check_and_not_the_scrape(running, cli):
 
 
 def test_the_worker_outlives_redis_and_logs_no_password(running, cli):
-    running.hang_up()
     running.redis.stop()
     try:
         assert "Redis cannot be reached" in cli("health", "recommend", code=1).out

@@ -16,7 +16,6 @@ from infra.store.jobs import Stage
 from makeready.web.failures import Busy
 from makeready.web.router import Router, json_response
 from tasks.models import Rollback, Train
-from tasks.recluster import refuse_if_empty
 
 router = Router(tags=["Jobs"])
 
@@ -50,8 +49,6 @@ def start_job(request: NewJob) -> Response:
     """Start a job, or join the same one if it is under way. `Location` says where to follow it."""
     kind, catalogue = LONG_JOBS[request.kind], open_catalogue(request.catalogue)
     argument = kind.task.argument.parse(request.model_dump(exclude={"kind"}, exclude_defaults=True))
-    if request.kind != "repair":  # which must start when the templates cannot be read
-        refuse_if_empty(catalogue)
     try:
         job = kind.start(argument)
     except Unavailable as error:
