@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
 
+from core.device import on_each_core
 from core.news.config import NewsConfig
 from core.progress import Progress, unreported
 from core.taste.attention import Attention
@@ -124,8 +125,13 @@ class Titles:
 
     def _states(self, rows: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
         by_length = rows[self._present[rows].sum(1).argsort(stable=True)]
-        for at in by_length.split(_BATCH) if len(rows) else ():
-            yield at, token_states(self.language, self._ids[at], self._present[at])
+
+        @torch.no_grad()
+        def read(at: Tensor) -> tuple[Tensor, Tensor]:
+            return at, token_states(self.language, self._ids[at], self._present[at])
+
+        batches = by_length.split(_BATCH) if len(rows) else ()
+        return map(read, batches) if rows.is_cuda else on_each_core(read, batches)
 
     def vectors(self, encoder: TitleEncoder, rows: Tensor) -> Tensor:
         """Encode these titles in groups of like length, so that little time goes to padding."""

@@ -13,6 +13,7 @@ from makeready.cli.console import count, print_json, print_table, progress_bar, 
 from makeready.cli.options import CatalogueOption, JsonOption, read_file
 
 if TYPE_CHECKING:
+    from core.news.log import ClickLog
     from infra.queue.task import Reply, Task
 
 commands = typer.Typer(name="news", help="Recommend stories to readers.", no_args_is_help=True)
@@ -25,6 +26,7 @@ TextModelOption = Annotated[
     str | None, typer.Option(metavar="NAME or FOLDER", help="By default, a multilingual one.")
 ]
 
+_DEMO_LOG = {"impressions": 4000, "readers": 300, "days": 4, "stories_a_day": 100, "archive_days": 3}
 _MEASURES = {"auc": "AUC", "mrr": "MRR", "ndcg5": "nDCG@5", "ndcg10": "nDCG@10", "jacsim20": "JacSim@20"}
 
 
@@ -154,7 +156,7 @@ def demo(text_model: TextModelOption = None) -> None:
         earlier, later, figures = Path(scratch, "train"), Path(scratch, "test"), {}
         os.environ.update(MAKEREADY_STORE=f"{scratch}/store", MAKEREADY_BROKER_URL="")
         settings.cache_clear()
-        write_click_logs(Path(scratch), ClickLogConfig())
+        write_click_logs(Path(scratch), ClickLogConfig(**_DEMO_LOG))
         for name, model in (("NRMS", "nrms"), ("NRMS-Reg", "nrms-reg"), ("Makeready", "nrms-trend")):
             _train(earlier, text_model, {"model": model})
             figures[name] = _evaluate(later, "default", None)
@@ -165,11 +167,18 @@ def demo(text_model: TextModelOption = None) -> None:
         log = read_mind_folder(later)
         _send(add, "default", "stories", read_stories("news.tsv", (later / "news.tsv").read_bytes()))
         _send(record, "default", "impressions", read_impressions("test", log, datetime.now(UTC)))
-        for history in [history for history in log.histories if len(history) >= 30][:2]:
-            print("\nFor a reader who last read:", *(log.titles[story] for story in history[-4:]), sep="\n  ")
-            print()
-            ids = tuple(log.story_ids[story] for story in history)
-            _print_stories(recommend_news(RecommendNews(history=ids, n=5)))
+        for topic, history in _two_readers(log, (later / "news.tsv").read_text("utf-8")):
+            print(f"\nFor a reader whose favourite topic is {topic}:\n")
+            _print_stories(recommend_news(RecommendNews(history=history, n=5)))
+
+
+def _two_readers(log: "ClickLog", news: str) -> list[tuple[str, tuple[str, ...]]]:
+    """Regular readers with different favourite topics, and their histories."""
+    from statistics import mode
+
+    topic_of = dict(line.split("\t")[:2] for line in news.splitlines())
+    histories = (tuple(log.story_ids[story] for story in each) for each in log.histories if len(each) >= 30)
+    return list({mode(topic_of[id] for id in history): history for history in histories}.items())[:2]
 
 
 def _train(folder: Path, text_model: str | None, options: dict[str, Any]) -> "Reply":

@@ -12,6 +12,7 @@ from core.catalogue.settings import Addressed
 from core.errors import MakereadyError
 from core.news.values import MAX_EVENTS, Impression, Story
 from infra.news.archive import NewsArchive, bundled, open_news
+from infra.news.cores import stay_on_one_core
 from infra.news.manifest import NewsManifest
 from infra.news.serving import editions
 from infra.once import Once
@@ -47,6 +48,7 @@ def add_stories(request: AddStories) -> Reply:
     from core.news.desk import Desk
     from core.news.updates import stories_update
 
+    stay_on_one_core()
     news, received = open_news(request.catalogue), datetime.now(UTC)
 
     def encode(manifest: NewsManifest) -> _Event:
@@ -66,6 +68,7 @@ def record_impressions(request: RecordImpressions) -> Reply:
     from core.news.desk import LATEST_ARRIVAL
     from core.news.updates import impressions_update
 
+    stay_on_one_core()
     news, received = open_news(request.catalogue), datetime.now(UTC)
     update = impressions_update(request.impressions, received)
     earliest = editions().get(request.catalogue).desk.trends.now - LATEST_ARRIVAL

@@ -1,5 +1,7 @@
 """Real workers and servers."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import psutil
@@ -58,6 +60,12 @@ def test_a_server_with_no_broker_does_it_all_itself(inputs, tmp_path):
         assert upload(server, "train", inputs / "train", model="nrms", epochs=1)["model"] == "nrms"
         server.post("/v1/news/stories", stories=[STORY])
         assert server.post("/v1/news/recommend", candidates=["new"])["stories"][0]["title"] == STORY["title"]
+        options = ["--include-path-regex", "^/v1/news/(recommend|stories|impressions)$", "--seed", "1"]
+        options += ["--checks", "not_a_server_error,response_schema_conformance", "--max-examples", "15"]
+        command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json", *options]
+        fuzzed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+        assert fuzzed.returncode == 0, fuzzed.stdout
+        assert "Warning" not in server.log.read_text()
     assert '"level": "error"' not in server.log.read_text()
 
 
