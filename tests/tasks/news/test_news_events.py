@@ -1,4 +1,3 @@
-import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -6,6 +5,7 @@ import numpy as np
 import pytest
 
 from core.errors import Corrupt, NotFound, Unavailable
+from infra.news import click_logs
 from infra.news import manifest as manifests
 from infra.news.archive import open_news
 from infra.news.click_logs import store_log
@@ -142,15 +142,16 @@ def test_requests_are_answered_while_the_store_is_away(inputs, tmp_path):
         editions().stop()
 
 
-def test_the_schedule_mends_damage_and_drops_abandoned_logs(inputs):
+def test_the_schedule_mends_damage_and_drops_abandoned_logs(inputs, monkeypatch):
     model = publish(inputs / "bert").model.weights
-    old, new = (store_log(open_news("default"), b"news", text) for text in (b"old", b"new"))
-    for file in path(f"work/{old}").iterdir():
-        os.utime(file, (0, 0))
+    log = store_log(open_news("default"), b"news", b"behaviors")
     path(model.keys[1]).write_bytes(b"damaged")
     tidy_news(Nothing())
     assert path(model.keys[1]).read_bytes() == path(model.key).read_bytes()
-    assert {file.parent.name for file in path("work").glob("*/*")} == {new}
+    assert {file.parent.name for file in path("work").glob("*/*")} == {log}
+    monkeypatch.setattr(click_logs, "DAY", -1)
+    tidy_news(Nothing())
+    assert not list(path("work").glob("*/*"))
     for key in model.keys:
         path(key).unlink()
     with pytest.raises(Corrupt, match=r"model\.safetensors in the store is damaged.*backup"):
