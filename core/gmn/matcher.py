@@ -1,7 +1,7 @@
 """Distances between templates, from a trained network."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations_with_replacement, product
 
@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from core.device import backing_off, best_device, on_each_core
+from core.device import Item, T, backing_off, best_device, on_each_core
 from core.gmn.blocks import Block
 from core.gmn.encodings import Encodings
 from core.gmn.graphs import graphs_of, runs
@@ -33,13 +33,13 @@ class Matcher:
         self.device = torch.device(device or best_device())
         self._network = load_network(weights).to(self.device).requires_grad_(False)
 
-    @torch.inference_mode()
     def encode(self, templates: Sequence[Template]) -> Encodings:
         sizes = np.array([len(template.elements) for template in templates], dtype=np.int64)
 
         def attempt(node_pairs: int) -> Encodings:
-            parts = runs(sizes * (sizes + _EDGES_PER_NODE), node_pairs // 4)
-            return Encodings.concatenate([self._encode(templates[run.start : run.stop]) for run in parts])
+            costs = sizes * (sizes + _EDGES_PER_NODE)
+            parts = [templates[run.start : run.stop] for run in runs(costs, node_pairs // 8)]
+            return Encodings.concatenate(list(self._each(self._encode, parts)))
 
         return backing_off(attempt, self._node_pairs(), _LEAST_NODE_PAIRS)
 
@@ -53,6 +53,9 @@ class Matcher:
             backing_off(fill, self._node_pairs(), _LEAST_NODE_PAIRS)
         return out
 
+    def _each(self, work: Callable[[Item], T], items: Sequence[Item]) -> Iterator[T]:
+        return on_each_core(work, items) if self.device.type == "cpu" else map(work, items)
+
     def _node_pairs(self) -> int:
         """How many pairs of nodes to work on at once."""
         if self.device.type != "cuda":
@@ -60,6 +63,7 @@ class Matcher:
         free, _ = torch.cuda.mem_get_info(self.device)
         return int(np.clip(free // _BYTES_PER_NODE_PAIR, _LEAST_NODE_PAIRS, _MOST_NODE_PAIRS))
 
+    @torch.inference_mode()
     def _encode(self, templates: Sequence[Template]) -> Encodings:
         graphs = graphs_of(outline(templates))
         wholes, nodes = self._network.encoder(graphs)
@@ -102,6 +106,5 @@ class Matcher:
             if columns is None:
                 out[j, i] = distances.T
 
-        each = on_each_core if self.device.type == "cpu" else map
-        for done, _ in enumerate(each(fill_tile, tiles), 1):
+        for done, _ in enumerate(self._each(fill_tile, tiles), 1):
             progress("distances", done, len(tiles))

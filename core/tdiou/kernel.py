@@ -24,7 +24,6 @@ ORIENTATION_GAMMA, ORIENTATION_SIGMA = (math.pi / 4) ** 2, 0.5
 AREA_TIE_BREAK = 1e-9
 
 _ROLES = len(Role)
-_FULL = 1 - 1e-12  # an element that fills this much of its box is that box
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
 
@@ -108,9 +107,8 @@ def _rescaling_penalty(frames: Floats, a: int, b: int) -> float:
 def _diou(o: Outlines, p: int, q: int) -> float:
     boxes = o.boxes
     top = max(boxes[p, 1], boxes[q, 1])
-    across = min(boxes[p, 2], boxes[q, 2]) - max(boxes[p, 0], boxes[q, 0])
-    shared = max(across, 0.0) * max(min(boxes[p, 3], boxes[q, 3]) - top, 0.0)
-    if (min(o.fills[p], o.fills[q]) < _FULL) & (shared > 0):
+    shared = 0.0
+    if min(boxes[p, 3], boxes[q, 3]) > top and min(boxes[p, 2], boxes[q, 2]) > max(boxes[p, 0], boxes[q, 0]):
         shared = _shared_area(o.edges, o.first_edge, p, q, top)
     width = max(boxes[p, 2], boxes[q, 2]) - min(boxes[p, 0], boxes[q, 0])
     height = max(boxes[p, 3], boxes[q, 3]) - min(boxes[p, 1], boxes[q, 1])
