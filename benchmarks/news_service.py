@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.figures import Figure
-from benchmarks.service import _in_turns
+from benchmarks.latency import in_turns
 from benchmarks.stock_celery import stock_worker
 from infra.servers.local import LocalMinio, LocalRedis
 from tests.support.news import logs, write_inputs
@@ -50,7 +50,7 @@ def _measure(service: Service, empty_task: Callable[[], object]) -> Iterator[Fig
     requests = [
         partial(call, "recommend_news", history=rng.choice(ids, _HISTORY).tolist()) for _ in range(_REQUESTS)
     ]
-    stock, ours = map(np.median, _in_turns([empty_task] * _REQUESTS, requests))
+    stock, ours = map(np.median, in_turns([empty_task] * _REQUESTS, requests))
     yield Figure("an empty task on a stock worker, median", stock, "ms")
     yield Figure(f"a request over {_STORIES:,} stories, median", ours, "ms")
     yield Figure("  against the empty task", ours / stock, "×", at_most=3)

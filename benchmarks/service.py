@@ -12,6 +12,7 @@ import numpy as np
 import psutil
 
 from benchmarks.figures import Figure
+from benchmarks.latency import in_turns
 from benchmarks.requests import varied_requests
 from benchmarks.stock_celery import stock_worker
 from benchmarks.timed_command import write_templates
@@ -21,7 +22,6 @@ from infra.servers.local import LocalMinio, LocalRedis
 from tests.support.service import Service, eventually
 
 _REQUESTS = 2_000
-_TURN = 50  # calls of one kind before the next kind's turn, so that drift falls on all alike
 
 
 def run() -> Iterator[Figure]:
@@ -57,7 +57,7 @@ def _measure(
             for request in varied_requests(records, _REQUESTS, seed, full)
         ]
 
-    stock, bare, full = _in_turns([empty_task] * _REQUESTS, calls(1, False), calls(2, True))
+    stock, bare, full = in_turns([empty_task] * _REQUESTS, calls(1, False), calls(2, True))
     yield Figure("an empty task on a stock worker, median", np.median(stock), "ms")
     yield Figure("a bare request, median", np.median(bare), "ms")
     yield Figure(
@@ -74,14 +74,14 @@ def _measure(
         at_most=seconds,
     )
 
-    (idle,) = _in_turns(calls(3, False) + calls(4, True))
+    (idle,) = in_turns(calls(3, False) + calls(4, True))
     service.send("train", {"steps": 1_000_000}, ignore_result=True)
     eventually(
         lambda: (_status(service)["jobs"].get("train", {}).get("progress") or {}).get("done", 0) > 1,
         200,
         every=1,
     )
-    (busy,) = _in_turns(calls(5, False) + calls(6, True))
+    (busy,) = in_turns(calls(5, False) + calls(6, True))
     yield Figure("p99, idle", np.percentile(idle, 99), "ms")
     yield Figure(
         "p99 during training against idle", np.percentile(busy, 99) / np.percentile(idle, 99), "×", at_most=3
@@ -102,18 +102,6 @@ def _recommend(service: Service, request: dict[str, Any]) -> dict[str, Any]:
 
 def _status(service: Service) -> dict[str, Any]:
     return json.loads(service.run("status", "--json").stdout)
-
-
-def _in_turns(*kinds: Sequence[Callable[[], object]]) -> list[list[float]]:
-    """Each kind's latencies, in milliseconds."""
-    times: list[list[float]] = [[] for _ in kinds]
-    for start in range(0, len(kinds[0]), _TURN):
-        for calls, taken in zip(kinds, times, strict=True):
-            for call in calls[start : start + _TURN]:
-                started = time.perf_counter()
-                call()
-                taken.append(1e3 * (time.perf_counter() - started))
-    return times
 
 
 def _slowest(service: Service, newcomers: Sequence[TemplateRecord]) -> float:

@@ -11,6 +11,7 @@ from infra.queue.long_job import Run, long_job
 from infra.queue.task import Reply
 from infra.store.artifacts import Artifact
 from infra.store.versioned import Draft, artifacts_in
+from tasks.news.snapshots import look_after_news
 from tasks.settle import settle
 
 log = logging.getLogger(__name__)
@@ -20,7 +21,9 @@ _PAUSE_SECONDS = 300
 
 @long_job("repair", "catalogue", Addressed)
 def repair(run: Run, _: Addressed) -> Reply:
-    return mend(run)
+    reply = mend(run)
+    look_after_news(run.catalogue)
+    return reply
 
 
 def repair_if_reported(catalogue: Catalogue) -> None:

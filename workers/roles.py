@@ -34,7 +34,7 @@ def _warm_catalogue() -> None:
 
 def _warm_gpu() -> None:
     # Before torch starts any thread, as each inherits its priority from this one.
-    give_way()
+    _give_way()
     _warm_matcher(None)
 
 
@@ -58,7 +58,7 @@ def _warm_matcher(device: str | None) -> None:
     matcher.distances(matcher.encode(generate_templates(2, seed=0)))
 
 
-def give_way() -> None:
+def _give_way() -> None:
     """Without CUDA, heavy work must take only the time that requests leave."""
     from core.device import best_device
 

@@ -19,6 +19,7 @@ x-makeready: &makeready
     MAKEREADY_BROKER_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
     MAKEREADY_STORE: ${STORE:-s3://makeready}
     MAKEREADY_TIMEZONE: ${TIMEZONE:?set it in .env, such as Europe/Paris}
+    MAKEREADY_TEXT_MODELS: ${TEXT_MODELS:-}
     AWS_ENDPOINT_URL: http://minio:9000
     AWS_ACCESS_KEY_ID: makeready
     AWS_SECRET_ACCESS_KEY: ${MINIO_PASSWORD:?set it in .env}

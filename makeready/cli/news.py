@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from makeready.cli.console import count, print_json, print_table, progress_bar, remark, report
-from makeready.cli.options import CatalogueOption, JsonOption, read_file
+from makeready.cli.options import CatalogueOption, JsonOption, read_file, read_object, source_name
 
 if TYPE_CHECKING:
     from core.news.log import ClickLog
@@ -83,7 +83,6 @@ def recommend(
 ) -> None:
     """Recommend stories to a reader. Options override the file."""
     from core.errors import InvalidInput
-    from makeready.cli.recommend import _name, _read_object
     from tasks.news.recommend import RecommendNews, recommend_news
 
     # An option takes one word, so the rest of `--history A B C` arrive as arguments.
@@ -98,11 +97,11 @@ def recommend(
     given |= {"personal": personal, "catalogue": catalogue}
     options = {name: value for name, value in given.items() if value is not None}
     RecommendNews.parse(options)
-    fields = _read_object(Path(files[0])) if files else {}
+    fields = read_object(Path(files[0])) if files else {}
     try:
         request = RecommendNews.parse(fields | options)
     except InvalidInput as error:
-        raise InvalidInput(f"{_name(Path(files[0]))}: {error}") from None
+        raise InvalidInput(f"{source_name(Path(files[0]))}: {error}") from None
     (print_json if as_json else _print_stories)(recommend_news(request))
 
 

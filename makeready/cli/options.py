@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -35,6 +35,24 @@ def read_file(path: Path, max_bytes: int) -> bytes:
     if len(data) > max_bytes:
         raise TooLarge(f"{path}: the file is larger than {max_bytes >> 20} MB")
     return data
+
+
+def read_object(file: Path) -> dict[str, Any]:
+    from core.formats.text import decode, parse_json
+    from infra.queue.task import MAX_REQUEST_BYTES
+
+    text = decode(read_file(file, MAX_REQUEST_BYTES))
+    try:
+        fields = parse_json(text)
+    except InvalidInput as error:
+        raise InvalidInput(f"{source_name(file)}, {error}") from None
+    if not isinstance(fields, dict):
+        raise InvalidInput(f"{source_name(file)}: should hold one JSON object")
+    return fields
+
+
+def source_name(file: Path | None) -> str:
+    return "standard input" if str(file) == "-" else str(file)
 
 
 def check_writable(path: Path) -> None:

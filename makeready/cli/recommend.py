@@ -8,7 +8,7 @@ import typer
 
 from core.errors import InvalidInput
 from makeready.cli.console import print_json, print_table
-from makeready.cli.options import JsonOption, mending, read_file
+from makeready.cli.options import JsonOption, mending, read_object, source_name
 
 if TYPE_CHECKING:
     from core.recommend.request import Request
@@ -67,11 +67,11 @@ def read_request(
 
     if file and not story and file.suffix.lower() in _STORY_SUFFIXES:
         file, story = None, file
-    fields = _read_object(file) if file else {}
+    fields = read_object(file) if file else {}
     if story and story.suffix.lower() == ".json":
         if photos:
             raise InvalidInput("--photo: a ninjs story names its own pictures")
-        options = options | {"ninjs": _read_object(story)}
+        options = options | {"ninjs": read_object(story)}
     elif story or photos:
         from core.formats.story import article_from_files
 
@@ -83,7 +83,7 @@ def read_request(
         return Request.parse(fields | options)
     except InvalidInput as error:
         from_an_option = file is None or str(error).partition(":")[0] in options
-        raise InvalidInput(str(error) if from_an_option else f"{_name(file)}: {error}") from None
+        raise InvalidInput(str(error) if from_an_option else f"{source_name(file)}: {error}") from None
 
 
 def print_reply(reply: "Reply") -> None:
@@ -96,21 +96,3 @@ def print_reply(reply: "Reply") -> None:
                 for t in listed
             )
             print_table((heading, "mm", "Cluster", "Uses", "Why"), rows, wrap="Why")
-
-
-def _read_object(file: Path) -> dict[str, Any]:
-    from core.formats.text import decode, parse_json
-    from infra.queue.task import MAX_REQUEST_BYTES
-
-    text = decode(read_file(file, MAX_REQUEST_BYTES))
-    try:
-        fields = parse_json(text)
-    except InvalidInput as error:
-        raise InvalidInput(f"{_name(file)}, {error}") from None
-    if not isinstance(fields, dict):
-        raise InvalidInput(f"{_name(file)}: should hold one JSON object")
-    return fields
-
-
-def _name(file: Path | None) -> str:
-    return "standard input" if str(file) == "-" else str(file)

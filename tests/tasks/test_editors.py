@@ -1,39 +1,15 @@
-import time
-from functools import partial
-
-import numpy as np
-
-from core.samples.editors import EditorsConfig, simulate_uses
-from core.templates.template import TemplateRecord
 from core.usage.use import Use
 from infra.catalogue.catalogue import open_catalogue
 from infra.queue.chore import Nothing
 from infra.store.opening import store
 from tasks.editors import keep_tastes_current
-from tasks.usage import record_use, with_uses
-from tests.support.catalogues import add, ask, brief, exported, ids, manifest, sample
-
-
-def simulate(habit):
-    records = [TemplateRecord.parse(template | {"usage": None}) for template in sample(80)]
-    add([record.as_json() for record in records])
-    config = EditorsConfig(editors=6, uses=1500, habit=habit)
-    names, uses = simulate_uses(records, np.array([t["usage"] for t in sample(80)]), config)
-    names = [f"editor-name-{number}" for number in range(len(names))]
-    start = time.time() - uses.times.max()
-    made = [
-        Use(event_id=number, editor=names[editor], template=records[template].id, at=start + at)
-        for number, (editor, template, at) in enumerate(
-            zip(*(column.tolist() for column in uses), strict=True)
-        )
-    ]
-    catalogue = open_catalogue("default")
-    catalogue.update(partial(with_uses, catalogue, made))
-    return names
+from tasks.usage import record_use
+from tests.support.catalogues import add, ask, brief, exported, ids, manifest
+from tests.support.editors import simulate_editors
 
 
 def test_habits_shape_the_list_until_the_editor_is_forgotten(cli):
-    names = simulate(habit=3)
+    names = simulate_editors(habit=3)
     keep_tastes_current(Nothing())
     keep_tastes_current(Nothing())
     (job,) = open_catalogue("default").jobs.all()
@@ -61,7 +37,7 @@ def test_habits_shape_the_list_until_the_editor_is_forgotten(cli):
 
 
 def test_editors_without_habits_get_the_impersonal_list(cli):
-    names = simulate(habit=0)
+    names = simulate_editors(habit=0)
     assert not cli("learn-tastes", "--json").json["used"]
     assert manifest().tastes is None
     assert ask(editor=names[0]) == ask()

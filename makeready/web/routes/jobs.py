@@ -10,7 +10,7 @@ from core.catalogue.settings import DEFAULT_CATALOGUE, Addressed
 from core.errors import NotFound, Unavailable
 from core.values import Name
 from infra.catalogue.catalogue import all_catalogues, open_catalogue
-from infra.queue.long_job import LONG_JOBS
+from infra.queue.long_job import LONG_JOBS, LongJob
 from infra.queue.task import Reply
 from infra.store.jobs import Stage
 from makeready.web.failures import Busy
@@ -47,12 +47,16 @@ class JobState(TypedDict):
 @router.serves("POST", "/v1/jobs", NewJob, {202: JobState})
 def start_job(request: NewJob) -> Response:
     """Start a job, or join the same one if it is under way. `Location` says where to follow it."""
-    kind, catalogue = LONG_JOBS[request.kind], open_catalogue(request.catalogue)
-    argument = kind.task.argument.parse(request.model_dump(exclude={"kind"}, exclude_defaults=True))
+    return started(LONG_JOBS[request.kind], request.model_dump(exclude={"kind"}, exclude_defaults=True))
+
+
+def started(kind: LongJob[Any], fields: dict[str, Any]) -> Response:
+    argument = kind.task.argument.parse(fields)
+    catalogue = open_catalogue(argument.catalogue)
     try:
         job = kind.start(argument)
     except Unavailable as error:
-        if any(other.open for other in catalogue.jobs.of_kind(request.kind)):
+        if any(other.open for other in catalogue.jobs.of_kind(kind.kind)):
             raise Busy(str(error)) from None
         raise
     query = "" if catalogue.name == DEFAULT_CATALOGUE else f"?{urlencode({'catalogue': catalogue.name})}"

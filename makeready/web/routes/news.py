@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
-from urllib.parse import urlencode
 
 from fastapi import FastAPI
 from starlette.datastructures import FormData
@@ -16,8 +15,8 @@ from starlette.responses import Response
 from starlette.types import Message
 from typing_extensions import TypedDict
 
-from core.catalogue.settings import DEFAULT_CATALOGUE, Addressed
-from core.errors import InvalidInput, Unavailable
+from core.catalogue.settings import Addressed
+from core.errors import InvalidInput
 from infra.news.archive import open_news
 from infra.news.click_logs import store_log
 from infra.news.serving import editions
@@ -26,9 +25,8 @@ from infra.queue.sending import has_workers
 from infra.queue.task import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, Task
 from makeready.web.arguments import read_argument, read_body
 from makeready.web.description import operation
-from makeready.web.failures import Busy
 from makeready.web.router import Router, json_response
-from makeready.web.routes.jobs import JobState
+from makeready.web.routes.jobs import JobState, started
 from tasks.news.events import add_stories, record_impressions
 from tasks.news.jobs import NewsEvaluation, NewsTraining, evaluate_news, train_news
 from tasks.news.recommend import recommend_news
@@ -114,18 +112,7 @@ def _serve_job(path: str, job: LongJob[Any], takes: type[Addressed], description
         if job is evaluate_news and news.read().model is None:
             raise news.untrained()
         log = store_log(news, *(part.file.read() for part in files))
-        try:
-            started = job.start(job.task.argument.parse(options.model_dump() | {"log": log}))
-        except Unavailable as error:
-            if any(other.open for other in news.catalogue.jobs.of_kind(job.kind)):
-                raise Busy(str(error)) from None
-            raise
-        query = (
-            ""
-            if options.catalogue == DEFAULT_CATALOGUE
-            else f"?{urlencode({'catalogue': options.catalogue})}"
-        )
-        return json_response(started.as_json(), 202, {"location": f"/v1/jobs/{started.id}{query}"})
+        return started(job, options.model_dump() | {"log": log})
 
     async def endpoint(request: Request) -> Response:
         options, body = read_argument(takes, request, b""), await read_body(request, _MAX_LOG_BYTES)
