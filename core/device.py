@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 import torch
@@ -27,6 +28,17 @@ def backing_off(attempt: Callable[[int], T], size: int, least: int = 1) -> T:
         # Outside the handler, whose traceback keeps the failed attempt's tensors alive.
         torch.cuda.empty_cache()
         size = max(least, size // 2)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """For small tensors, where torch's threads gain nothing and, on a busy machine, wait for each other."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def on_each_core(work: Callable[[Item], T], items: Sequence[Item]) -> Iterator[T]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from core.device import best_device
+from core.device import best_device, one_thread
 from core.errors import Corrupt
 from core.gmn.batches import Batches
 from core.gmn.config import TrainingConfig
@@ -63,7 +63,8 @@ def fine_tune(
         reason = "The held-out templates are too alike, or too unlike, to judge a new model."
         return Outcome(weights, False, before, before, reason)
 
-    tuned = _train(weights, sides.training, config, resume, save, progress)
+    with one_thread():
+        tuned = _train(weights, sides.training, config, resume, save, progress)
     try:
         after, error_after = _measure(tuned, sides.held_out, truth)
     except Corrupt:
