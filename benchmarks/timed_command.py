@@ -4,12 +4,20 @@ import json
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from core.templates.template import Template
+
+# A child's peak memory is never reported as less than its parent's, so a small parent comes between.
+_STOPWATCH = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(time.perf_counter() - start, usage.ru_maxrss, file=sys.stderr)
+sys.exit(bool(status))
+"""
 
 
 @dataclass(frozen=True)
@@ -30,16 +38,10 @@ def timed_command(folder: Path, *arguments: object) -> Timed:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("MAKEREADY_")}
     environment["MAKEREADY_STORE"] = str(folder / "store")
     command = [sys.executable, "-m", "makeready", *map(str, arguments)]
-    log = folder / "stderr.txt"
-    start = time.perf_counter()
-    with (
-        log.open("w") as stderr,
-        subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=stderr) as process,
-    ):
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"`makeready {arguments[0]}` failed:\n{log.read_text()}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Timed(time.perf_counter() - start, usage.ru_maxrss * unit, output)
+    ran = subprocess.run(
+        [sys.executable, "-S", "-c", _STOPWATCH, *command], env=environment, capture_output=True
+    )
+    if ran.returncode:
+        raise RuntimeError(f"`makeready {arguments[0]}` failed:\n{ran.stderr.decode()}")
+    seconds, peak = ran.stderr.split()[-2:]
+    return Timed(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024), ran.stdout)

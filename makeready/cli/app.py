@@ -1,5 +1,7 @@
 """The `makeready` command."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -34,6 +36,10 @@ app.add_typer(news.commands, rich_help_panel="News for readers")
 
 
 def main() -> None:
+    # Importing torch and reading templates make a million objects that all stay: looking for
+    # garbage among them, as they come and again at exit, would take a fifth of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     logging.basicConfig(format="%(message)s")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
