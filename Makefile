@@ -45,6 +45,7 @@ bench: .venv/.developing
 model: install
 	$(BIN)/python -m core.gmn.pretraining
 
-# Pins what is installed now. The CPU suffix of torch is dropped, so that any build of that version will do.
+# Pins what is installed now. The CPU suffix of torch is dropped, so that any build of that version will do,
+# and soupsieve is left free, because its latest releases refuse Debian 12's Python 3.11.2.
 constraints:
-	$(BIN)/python -m pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
+	$(BIN)/python -m pip freeze --exclude-editable --exclude soupsieve | sed 's/+cpu$$//' > constraints.txt

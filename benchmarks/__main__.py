@@ -8,7 +8,7 @@ import sys
 
 USUAL = [
     *("accuracy", "similarity", "training"),
-    *("commands", "service", "http"),
+    *("commands", "service", "http", "extremes"),
     *("diversity", "editors", "news", "news_service"),
 ]
 

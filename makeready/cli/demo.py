@@ -14,7 +14,10 @@ from makeready.cli.recommend import print_reply, read_request
 commands = typer.Typer()
 
 _SAMPLE_SIZE = 452  # as in the template paper
-_SAMPLE_REQUEST = {"require": {"title": True, "photo": 1}}
+_SAMPLE_REQUEST = {
+    "article": {"title_chars": 42, "body_chars": 1400, "photos": [{"width": 3000, "height": 2000}] * 2},
+    "max_per_cluster": 1,
+}
 
 
 @commands.command()
@@ -50,12 +53,13 @@ def demo(
             "The most popular": recommend(request.model_copy(update={"method": "popular", "keep": None})),
         }
 
+    print("Request:", request.model_dump_json(exclude_defaults=True))
     by_id, rows = {record.id: record.template for record in records}, []
     for heading, reply in lists.items():
         print(f"\n{heading}, of {reply['admissible']:,} suitable templates in {len(records):,}:\n")
         print_reply(reply)
         items = [
-            (by_id[t["id"]], f"{t['id']} · cluster {t['cluster']} · {t['usage']:,} uses")
+            (by_id[t["id"]], f"{t['id']} · cluster\u00a0{t['cluster']} · {t['usage']:,}\u00a0uses")
             for t in reply["templates"]
         ]
         rows.append(Row(heading, items))
