@@ -32,7 +32,8 @@ class Distances:
     def between(self, these: Indices | Sequence[int], those: Indices | Sequence[int]) -> Matrix:
         rows, columns = self._rows.take(these), self._rows.take(those)
         if len(self._strips) == 1:
-            return self._strips[0].take(rows[:, None] * self._ends[0] + columns)
+            block: Matrix = self._strips[0].take(rows[:, None] * self._ends[0] + columns)
+            return block
         block = np.empty((len(rows), len(columns)), np.float32)
         for strip, end in zip(self._strips, self._ends, strict=True):
             start = end - len(strip)

@@ -11,6 +11,7 @@ from core.formats.usage.rows import DELIMITERS, Row, stated_delimiter, text_rows
 from core.values import printable, read_id
 
 MAX_TABLE_BYTES = 20 << 20
+_NO_ID = ("", "(blank)", "(vide)")  # as a pivot table says it
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -112,7 +113,7 @@ def _is_furniture(row: Row, columns: Columns) -> bool:
     if columns.header and row.cells == columns.header.cells:
         return True
     return not is_number(count) and (
-        row.cells[0].startswith("#") or (not count and (not id or says_total(id)))
+        row.cells[0].startswith("#") or (not count and (id in _NO_ID or says_total(id)))
     )
 
 

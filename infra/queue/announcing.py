@@ -27,7 +27,7 @@ def announce(catalogue: str) -> None:
     receipts, deadline = uuid.uuid4().hex, time.monotonic() + _WAIT_SECONDS
     with suppress(RedisError):
         for _ in range(cast(int, broker().publish(_CHANNEL, json.dumps([catalogue, receipts])))):
-            if not broker().blpop([f"{_CHANNEL}-{receipts}"], max(deadline - time.monotonic(), 0.01)):  # type: ignore[arg-type]
+            if not broker().blpop([f"{_CHANNEL}-{receipts}"], max(deadline - time.monotonic(), 0.01)):
                 break
 
 
@@ -45,7 +45,8 @@ def _listen(redis: Redis, switch: Callable[[str], object]) -> None:
                         catalogue, receipts = json.loads(message["data"])
                         switch(catalogue)
                         key = f"{_CHANNEL}-{receipts}"
-                        redis.pipeline().rpush(key, "switched").expire(key, 10).execute()
+                        redis.rpush(key, "switched")
+                        redis.expire(key, 10)
         except Exception as error:  # the follower reports the store's troubles, and Celery those of Redis
             log.debug("not hearing announcements: %s", error)
             time.sleep(1)

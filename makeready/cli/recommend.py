@@ -68,6 +68,8 @@ def read_request(
     if file and not story and file.suffix.lower() in _STORY_SUFFIXES:
         file, story = None, file
     fields = read_object(file) if file else {}
+    if "uri" in fields:  # every ninjs item has one, and no request does
+        fields = {"ninjs": fields}
     if story and story.suffix.lower() == ".json":
         if photos:
             raise InvalidInput("--photo: a ninjs story names its own pictures")

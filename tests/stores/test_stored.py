@@ -16,7 +16,8 @@ from tests.support.catalogues import add, assert_served_whole, brief, exported
 @pytest.mark.parametrize("format", range(1, FORMAT + 1))
 def test_a_stored_catalogue_opens_whole_and_can_be_worked_on(format, tmp_path, configure, cli):
     with tarfile.open(Path(__file__).with_name(f"format-{format}.tar.xz")) as archive:
-        archive.extractall(tmp_path, filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
+        archive.extractall(tmp_path)
     configure(MAKEREADY_STORE=tmp_path / "store")
     assert observed() == json.loads((tmp_path / "observed.json").read_text())
     assert cli("repair", "--json").json["damaged"] == []

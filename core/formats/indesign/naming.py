@@ -12,6 +12,7 @@ from core.templates.roles import Role
 
 HEADINGS = (Role.TAG, Role.TITLE, Role.SUBTITLE, Role.LEAD)
 _SHORT = 400  # characters; a longer text in a body style is the body, whatever its frame is called
+_LONG = 900  # characters; more than any lead, quote or caption
 _TITLE_RATIO = 1.4  # of a headline's type size to that of the text under it
 
 
@@ -62,6 +63,8 @@ class Namer:
         for meaning, passage in passages:
             chars[meaning] += passage.chars
         commonest = max(chars, key=chars.__getitem__, default=None)
+        if commonest == Role.OTHER:  # a credit can be longer than the caption that it follows
+            commonest = next((role for role in (Role.CAPTION, Role.QUOTE) if role in chars), commonest)
         if commonest in (Role.CAPTION, Role.QUOTE, IGNORE):
             return Reading(commonest)
         rest: Meaning | None = Role.BODY if Role.BODY in chars else commonest
@@ -79,7 +82,10 @@ class Namer:
 
     def _of_passage(self, passage: Passage) -> Meaning | None:
         names = (passage.style, passage.tag)
-        meanings = [*map(self._roles.chosen, names), *map(self._roles.meaning, names)]
+        # "Texte rubrique sport" is no tag when it runs to columns.
+        long_text = passage.chars > _LONG and Role.BODY in map(self._roles.meaning, words(passage.style))
+        meanings = [*map(self._roles.chosen, names), Role.BODY if long_text else None]
+        meanings += map(self._roles.meaning, names)
         return next((meaning for meaning in meanings if meaning and meaning != Role.PHOTO), None)
 
     def _report(self, *names: str) -> None:

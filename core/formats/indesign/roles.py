@@ -3,10 +3,11 @@
 import tomllib
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import PurePath
 
 from core.errors import InvalidInput
-from core.formats.indesign.vocabulary import IGNORE, WORDS, Meaning
+from core.formats.indesign.vocabulary import FALSE_FRIENDS, IGNORE, PLACINGS, WORDS, Meaning
 from core.formats.text import decode, parse_json, words
 from core.templates.roles import read_role
 from core.values import printable
@@ -40,7 +41,7 @@ def _key(name: str) -> str:
 def _usual_meaning(name: str) -> Meaning | None:
     # A style's own name speaks before that of its group.
     for part in reversed(name.split(":")):
-        found = words(part)
+        found = _telling_words(part)
         phrases = (
             "".join(found[start : start + length])
             for length in range(1, _LONGEST_PHRASE + 1)
@@ -53,6 +54,16 @@ def _usual_meaning(name: str) -> Meaning | None:
         if ending := next(filter(WORDS.__contains__, endings), None):
             return WORDS[ending][1]
     return None
+
+
+def _telling_words(name: str) -> list[str]:
+    first, *rest = words(name) or [""]
+    found = [first, *takewhile(lambda word: word not in PLACINGS, rest)]
+    return [
+        word
+        for word, after in zip(found, [*found[1:], ""], strict=True)
+        if (word, after) not in FALSE_FRIENDS
+    ]
 
 
 def read_role_mapping(name: str, data: bytes) -> RoleMapping:

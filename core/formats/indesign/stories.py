@@ -53,6 +53,9 @@ def read_story(node: Node, styles: Styles) -> Story:
     for piece, paragraph, run, tag in _pieces(node, node, node, "", story):
         if current != (paragraph, tag):
             current = paragraph, tag
+            start = setting(styles.lineage(paragraph, "AppliedParagraphStyle"), "StartParagraph")
+            if start.startswith("Next") and story.passages:
+                story.passages[-1].ends_frame = True
             story.passages.append(Passage(shown_name(paragraph.get("AppliedParagraphStyle")), tag))
         passage = story.passages[-1]
         if piece.tag == "Br":

@@ -42,10 +42,10 @@ def read_indesign_templates(name: str, data: bytes, batch: Batch, roles: RoleMap
     namer = Namer(roles)
     try:
         articles, notes = _articles(document, namer)
-        # The oldest keeps the file's name when others join it.
         articles.sort(key=lambda article: _age(article.anchor))
         stem = _shortened(path.stem)
-        ids = [f"{stem}-{article.anchor}" if index else stem for index, article in enumerate(articles)]
+        # Never by its place among the others, or deleting one would hand its history to the next.
+        ids = [stem if document.is_snippet else f"{stem}-{article.anchor}" for article in articles]
         drafts = [draft(id, *article) for id, article in zip(ids, articles, strict=True)]
     except GEOSException as error:
         raise InvalidInput(f"a frame's path is too tangled to measure ({error})") from None

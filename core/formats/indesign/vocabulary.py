@@ -89,6 +89,15 @@ WORDS: dict[str, tuple[int, Meaning]] = {
     word: (rank, meaning) for rank, (meaning, names) in enumerate(_BY_PRECEDENCE) for word in names.split()
 }
 
+# What follows these says where a paragraph stands, not what it is: "Texte après titre".
+PLACINGS = frozenset({"after", "under", "below", "apres", "nach", "tras", "dopo", "efter", "etter"})
+
+# Pairs in which the first word is no class: a typeface, or the story that leads the page.
+FALSE_FRIENDS = frozenset(
+    {("folio", weight) for weight in ("light", "book", "medium", "bold", "extra", "condensed", "std", "bt")}
+    | {("lead", "story"), ("lead", "article")}
+)
+
 # Pictures that are not photos.
 EMBLEMS = frozenset({"logo", "logos", "icon", "icone", "picto", "pictogramme", "ornament", "qr"})
 

@@ -62,7 +62,8 @@ def _names_counts(heading: str) -> bool:
     found = {word for word in words(heading.partition("(")[0]) if not word.isdigit()} - _FILLER
     if "%" in heading or heading.endswith("°") or found & _NOT_A_COUNT:
         return False
-    return bool(found & _USES or (found and found <= _AMOUNT) or found - _TEMPLATE == {"count"})
+    of_a_pivot_table = found - _TEMPLATE - _ID in ({"count"}, {"nombre"})
+    return bool(found & _USES or (found and found <= _AMOUNT) or of_a_pivot_table)
 
 
 def by_header(rows: Sequence[Row]) -> Columns | None:

@@ -53,6 +53,8 @@ def edited(data, part, old, new):
         "name,id,last used,times used\nA,007,2024,1234\nB,été,2023,12\nC,88,,0",
         "id;count\n007;1234\nété;12\nSous-total;1246\n88;0\nTotal général;1 246\nSource : régie",
         "id;count\n007;1234\nété;12\n88;0\n;1246",
+        "Étiquettes de lignes;Nombre de Gabarit\n007;1234\nété;12\n88;0\n(vide);\nTotal général;1246",
+        "Row Labels,Count of template\n007,1234\nété,12\n88,0\n(blank),\nGrand Total,1246",
         "id;count\n007;1234\nété;12\n88;0\n\nExported on Monday",
         "id,count\n007,1234\n\ufeffid,count\nété,12\n007,1234\n# checked\n88,0",
         'id,count\n="007",1.234E+03\nété,+12\n88,0',

@@ -211,6 +211,14 @@ def test_a_story_file_with_its_photo(cli, write):
     assert ids(cli("recommend", "--story", "story.md", "--json").json) == []
 
 
+def test_a_ninjs_file_is_a_story_however_it_is_given(cli, write):
+    cli("import", write("t.jsonl", [brief("a")]))
+    story = write("story.json", json.dumps({"uri": "urn:x", "headline": "Flood", "body_text": "Rain " * 20}))
+    reply = cli("recommend", story, "--json").json
+    assert reply == cli("recommend", "--story", story, "--json").json
+    assert reply["near_misses"][0]["fit"]["body"]["chars"] == 99
+
+
 def test_a_dry_run_lists_and_draws_but_stores_nothing(cli, write):
     assert "1 title, 1 body" in cli("import", write("t.jsonl", [brief("<a&b>")]), "--dry-run").out
     assert "<a&b>" in "".join(ElementTree.parse("import-preview.svg").getroot().itertext())

@@ -131,11 +131,11 @@ def _ids_by_height(data, name="sport.idml"):
 
 
 @pytest.mark.parametrize("name", ["sport.idml", "a/b/sport.IDML", "C:\\pages\\sport.idml"])
-def test_a_lone_article_is_named_after_its_file(page, name):
-    assert only(page.idml(page.brief(20, 20)), name=name).id == "sport"
+def test_an_article_is_named_after_its_file_and_its_oldest_frame(page, name):
+    assert only(page.idml(page.brief(20, 20)), name=name).id == "sport-u101"
 
 
-def test_ids_outlive_moves_and_new_articles(page):
+def test_ids_outlive_moves_additions_and_deletions(page):
     first, second, third = (page.brief(20, 20, height=height) for height in (50, 60, 70))
 
     def lowered(item, points):
@@ -143,5 +143,6 @@ def test_ids_outlive_moves_and_new_articles(page):
 
     before = _ids_by_height(page.idml(first, lowered(second, 300)))
     after = _ids_by_height(page.idml(third, lowered(second, 300), next_spread=lowered(first, 50)))
-    assert before == {50: "sport", 60: "sport-u105"}
+    assert before == {50: "sport-u101", 60: "sport-u105"}
     assert after == before | {70: "sport-u109"}
+    assert _ids_by_height(page.idml(second)) == {60: "sport-u105"}

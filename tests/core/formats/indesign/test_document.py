@@ -118,9 +118,9 @@ def test_real_files():
     found = {t.id: (round(t.width), round(t.height), t.columns, classes(t)) for t in batch.records}
     spread = ["body"] * 2 + ["caption"] * 4 + ["lead", "other"] + ["photo"] * 4 + ["title"]
     assert found == {
-        "example": (526, 358, 10, spread),
-        "article-1photo": (92, 101, 2, ["body", "photo", "title"]),
-        "2articles-1photo": (92, 101, 2, ["body", "photo", "title"]),
+        "example-u234": (526, 358, 10, spread),
+        "article-1photo-u185": (92, 101, 2, ["body", "photo", "title"]),
+        "2articles-1photo-u185": (92, 101, 2, ["body", "photo", "title"]),
         "2articles-1photo-u234": (148, 65, 2, ["body", "photo"]),
         "Snippet_31F27A387": (426, 233, None, ["lead", "photo"]),
     }

@@ -95,6 +95,25 @@ def test_a_story_flows_from_its_title_frame_into_its_columns(page):
     assert shapes(template, "title")[0].bounds == (0, 0, 226, 28)
 
 
+def test_a_paragraph_that_starts_in_the_next_frame_leaves_this_one_to_the_last(page):
+    def in_next_frame(style, text):
+        return paragraph(style, text).replace(
+            "<ParagraphStyleRange", '<ParagraphStyleRange StartParagraph="NextFrame"'
+        )
+
+    story = page.story(
+        paragraph("Headline", "Port", 30), in_next_frame("Standfirst", "Calm"), in_next_frame("Body", COPY)
+    )
+    frames = [
+        page.text(box(0, 0, 96, 30), story=story, id="a", NextTextFrame="b"),
+        page.text(box(0, 32, 96, 20), story=story, id="b", PreviousTextFrame="a", NextTextFrame="c"),
+        page.text(box(0, 54, 96, 80), story=story, id="c", PreviousTextFrame="b"),
+    ]
+    template = only(page.idms(*frames))
+    assert classes(template) == ["body", "lead", "title"]
+    assert shapes(template, "lead")[0].bounds == (0, 32, 96, 52)
+
+
 def test_columns_count_across_the_whole_width(page):
     data = page.idms(page.body(box(0, 0, 96, 80), columns=2), page.photo(box(100, 0, 146, 80)))
     assert only(data).columns == 5

@@ -35,10 +35,10 @@ def test_transforms_compose_from_the_item_outwards(page):
 
 @pytest.mark.parametrize("degrees", [90, 180, 270])
 def test_a_turned_page_or_spread_reads_as_an_upright_one(page, degrees):
-    upright = only(page.idml(page.brief(30, 50)))
-    with_its_page = page.group(page.brief(30, 50), ItemTransform=transform(degrees=degrees))
+    upright = only(page.idml(brief := page.brief(30, 50)))
+    with_its_page = page.group(brief, ItemTransform=transform(degrees=degrees))
     assert only(page.idml(with_its_page, page_degrees=degrees)) == upright
-    assert only(page.idml(page.brief(30, 50), spread_transform=transform(0, 900, degrees))) == upright
+    assert only(page.idml(brief, spread_transform=transform(0, 900, degrees))) == upright
 
 
 def test_an_oval_follows_its_handles(page):
@@ -99,7 +99,8 @@ def test_what_is_not_the_article_is_left_out(page, furniture):
         element("Layer", Self="hidden", Name="Drafts", Visible="false"),
         element("Layer", Self="ads", Name="Publicité"),
     ]
-    assert only(page.idml(furniture(page), page.brief(20, 20))) == only(page.idml(page.brief(20, 20)))
+    extra, brief = furniture(page), page.brief(20, 20)
+    assert only(page.idml(extra, brief)) == only(page.idml(brief))
 
 
 def test_a_jump_line_does_not_make_a_story_a_folio(page):

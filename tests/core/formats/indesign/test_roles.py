@@ -12,13 +12,24 @@ NAMES = {
         "Haupttitel",
         "Lead headline",
         "Titre avec filet",
+        "Headline Folio Bold 72",
     ],
     "subtitle": ["Sous-titre", "sub_head", "Untertitel", "Subtítulo"],
     "lead": ["Chapô", "Standfirst", "TEK ingress", "Vorspann", "Body intro"],
     "caption": ["Légende photo", "PhotoCaption", "Bildunterschrift", "Pie de foto", "Texte photo"],
     "quote": ["Pull quote", "Titre exergue", "Zitat"],
     "tag": ["Surtitre", "Kicker", "Dachzeile"],
-    "body": ["Texte courant", "Fließtext", "Body Source Serif", "Intertitre", "Titres:Texte", "Body:First"],
+    "body": [
+        "Texte courant",
+        "Fließtext",
+        "Body Source Serif",
+        "Intertitre",
+        "Titres:Texte",
+        "Body:First",
+        "Lead story body",
+        "Texte après titre",
+        "Body after subhead",
+    ],
     "other": ["Byline", "Crédit photo"],
     "ignore": ["Folio", "Page number"],
     None: ["Paragraph Style 1", "Context", "Thread", ""],
@@ -47,6 +58,16 @@ def test_any_name_on_a_frame_gives_its_class(page, naming, style):
     assert classes(only(page.idms(page.text(box(0, 0, 90, 30), paragraph(style, "Lorem"), **naming)))) == [
         "lead"
     ]
+
+
+def test_a_long_text_in_a_style_with_a_body_word_is_the_body(page):
+    frame = page.text(box(0, 0, 90, 90), paragraph("Texte rubrique sport", "Lorem ipsum " * 100))
+    assert classes(only(page.idms(frame))) == ["body"]
+
+
+def test_a_caption_stays_one_beside_a_longer_credit(page):
+    lines = paragraph("Caption", "The quay"), paragraph("Photo credit", "Photograph: the agency's name")
+    assert classes(only(page.idms(page.text(box(0, 0, 90, 10), *lines)))) == ["caption"]
 
 
 def test_an_empty_frame_is_known_by_the_style_left_in_it(page):
