@@ -45,16 +45,15 @@ def _growth() -> Iterator[Figure]:
     for size in (1, 500, 5_000):
         records = [record.model_copy(update={"retired": True}) for record in sample_catalogue(size, seed=32)]
         runs = []
-        for _ in range(3):
+        for _ in range(7):
             with TemporaryDirectory() as scratch:
                 runs.append(timed_command(Path(scratch), "import", write_templates(Path(scratch), records)))
         costs[size] = min(runs, key=lambda run: run.seconds)
-    for size in (500, 5_000):
-        extra = costs[size].seconds - costs[1].seconds
-        yield Figure(
-            f"`import` of {size:,} without distances, beyond start-up", 1e3 * extra / size, "ms each"
-        )
-    yield Figure("5,000 against 500: time", costs[5_000].seconds / costs[500].seconds, "×", at_most=10)
-    yield Figure(
-        "5,000 against 500: peak memory", costs[5_000].peak_bytes / costs[500].peak_bytes, "×", at_most=10
-    )
+    # What each template adds, start-up apart: the same at both sizes if growth is linear.
+    for name, unit, cost in (
+        ("time", "ms", lambda run: 1e3 * run.seconds),
+        ("memory", "KB", lambda run: run.peak_bytes / 1e3),
+    ):
+        few, many = ((cost(costs[size]) - cost(costs[1])) / size for size in (500, 5_000))
+        yield Figure(f"`import` without distances: {name} for each of 500", few, unit)
+        yield Figure("for each of 5,000, against that", many / few, "×", at_most=1.5)

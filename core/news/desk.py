@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from core.arrays import Indices, Matrix
+from core.device import one_thread
 from core.errors import Incompatible
 from core.news import updates
 from core.news.config import NewsConfig
@@ -80,7 +81,8 @@ class Desk:
         else:  # older stories fill a list that the current ones cannot
             pools = [ready.current, np.setdiff1d(np.arange(len(stories)), ready.current)]
         blend = model.blend if request.personal is None else model.blend._replace(personal=request.personal)
-        users = model.user_vectors(stories.vectors, [history])
+        with one_thread():  # torch's idle threads would spin against numpy's in the next step
+            users = model.user_vectors(stories.vectors, [history])
         [reader] = model.crowd.readers(users, centred=model.config.has_trend)
         chosen: list[dict[str, Any]] = []
         for rows in pools:

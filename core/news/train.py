@@ -2,12 +2,13 @@
 
 import copy
 import math
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 
-from core.device import backing_off, best_device
+from core.device import backing_off, best_device, one_thread
 from core.errors import InvalidInput
 from core.news.config import NewsConfig
 from core.news.desk import Desk
@@ -125,15 +126,10 @@ class _Training:
         return replay.measure(blends, self.pool, self.story_features, _SAMPLED_READERS)
 
     def fit(self, config: NewsConfig) -> Replay:
-        threads = torch.get_num_threads()
-        # Small tensors gain little from more threads, which on a busy machine mostly wait for each other.
-        torch.set_num_threads(threads if config.fine_tune else 1)
-        try:
+        with nullcontext() if config.fine_tune else one_thread():
             return backing_off(
                 lambda size: self._fit(config.model_copy(update={"batch_size": size})), config.batch_size, 2
             )
-        finally:
-            torch.set_num_threads(threads)
 
     def _fit(self, config: NewsConfig) -> Replay:
         """Train until the validation day stops improving, and return it as the best epoch scored it."""

@@ -99,6 +99,20 @@ def test_a_malformed_request_gets_an_error_and_harms_no_worker(service):
         assert "torch" not in maps.read_text()
 
 
+def test_celerys_own_options_hold_for_requests(service):
+    add([brief("a")])
+    stale = service.send("recommend", {}, expires=0.01)
+    service.workers("recommend")
+    assert (
+        ids(service.call("recommend", {}, expires=60))
+        == ids(service.call("recommend", {}, countdown=0.1))
+        == ["a"]
+    )
+    assert stale.state == "REVOKED"
+    request = service.client.signature("makeready.recommend", [{}], queue="recommend", immutable=True)
+    assert ids((request | request.clone()).apply_async().get(timeout=60)) == ["a"]
+
+
 def test_eight_writers_at_once(service, tmp_path):
     add(sample(20))
     service.workers("recommend", "catalogue", "catalogue")
