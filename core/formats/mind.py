@@ -16,9 +16,10 @@ from core.news.log import ClickLog
 from core.values import read_name
 
 NEWS, BEHAVIORS = "news.tsv", "behaviors.tsv"
-MAX_FILE_BYTES = 500 * 2**20
+MAX_FILE_BYTES = 2000 << 20  # every line repeats its reader's history, so logs are large
 _NEWS_COLUMNS = ("story id", "category", "subcategory", "title")
 _BEHAVIOR_COLUMNS = ("impression id", "user id", "time", "history", "impressions")
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n)?")
 _MIND_TIME = re.compile(r"(\d\d?)/(\d\d?)/(\d{4}) +(\d\d?):(\d\d)(?::(\d\d))?\s*([AP]M)?", re.IGNORECASE)
 
 
@@ -95,9 +96,9 @@ def read_mind(news: bytes, behaviors: bytes) -> ClickLog:
 
 def _rows(name: str, data: bytes, columns: tuple[str, ...], heading: str) -> Iterator[tuple[int, list[str]]]:
     """Split on tabs with quoting off, because titles begin with quotes."""
-    text = unicodedata.normalize("NFC", decode(data)).replace("\r\n", "\n").replace("\r", "\n")
     empty = True
-    for line, row in enumerate(text.split("\n"), 1):
+    for line, match in enumerate(_LINE.finditer(decode(data)), 1):  # one at a time, not as a third copy
+        row = unicodedata.normalize("NFC", match[1])
         cells = [cell.strip() for cell in row.removeprefix("\ufeff").split("\t")]
         if not any(cells):
             continue
