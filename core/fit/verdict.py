@@ -4,9 +4,8 @@ from bisect import insort
 from typing import Any, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
-from core.arrays import Floats, Mask
+from core.arrays import Floats, Indices, Mask
 from core.fit import wording
 from core.fit.article import Article
 from core.fit.photos import PhotoFrames
@@ -78,7 +77,7 @@ class Verdict:
                 changes.append(wording.text_change(name, chars, change, captions.lines(abs(change), place)))
         return changes
 
-    def nearest_misses(self, candidates: NDArray[np.integer[Any]], n: int) -> list[int]:
+    def nearest_misses(self, candidates: Indices, n: int) -> list[int]:
         """The `n` candidates that do not fit and take the least work; ties keep their order."""
         if n <= 0 or not self.tests:
             return []
@@ -111,11 +110,11 @@ class Verdict:
         return [int(misses[place]) for _, place in best[:n]]
 
 
-def _steps(work: Floats) -> NDArray[np.int64]:
+def _steps(work: Floats) -> Indices:
     return (work / _SAME_WORK + 0.5).astype(np.int64)
 
 
-def _lowest(work: Floats, n: int) -> NDArray[np.int64]:
+def _lowest(work: Floats, n: int) -> Indices:
     """The places of the `n` lowest values, lowest first and stable, without sorting them all."""
     keys = _steps(work) * len(work) + np.arange(len(work))
     return np.sort(np.partition(keys, n)[:n] if n < len(keys) else keys) % max(len(work), 1)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.arrays import Floats, Indices
 from core.gmn.graphs import Graphs, graphs_of
-from core.tdiou.outlines import Floats, Indices, outline
+from core.tdiou.outlines import outline
 from core.tdiou.similarity import similarities_among
 from core.templates.template import MAX_ELEMENTS, Template
 

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
+from core.arrays import Indices
 from core.gmn.config import NetworkConfig
 from core.gmn.graphs import FRAME, PLACE
-from core.tdiou.outlines import Indices, owners
+from core.tdiou.outlines import owners
 
 GATES = 2  # one weighs a node by its area, and one counts it
 

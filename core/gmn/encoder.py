@@ -7,11 +7,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from core.arrays import Indices
 from core.gmn.blocks import GATES
 from core.gmn.config import NetworkConfig
 from core.gmn.edges import RELATIONS, relations
 from core.gmn.graphs import FRAME, GRID, PLACE, Graphs
-from core.tdiou.outlines import Indices, owners
+from core.tdiou.outlines import owners
 from core.templates.roles import Role
 
 

@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 import safetensors.numpy
-from numpy.typing import NDArray
 from safetensors import SafetensorError
 
+from core.arrays import Matrix
 from core.errors import Corrupt
 from core.gmn.graphs import FRAME, Graphs
 
@@ -16,7 +16,7 @@ class Encodings(Graphs):
     """Graphs after message passing. They belong to the model that made them."""
 
     @property
-    def vectors(self) -> NDArray[np.float32]:
+    def vectors(self) -> Matrix:
         """One per template: alike templates have vectors that are near one another."""
         return self.wholes[:, FRAME:]
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from core.arrays import Floats
 from core.device import best_device, one_thread
 from core.errors import Corrupt
 from core.gmn.batches import Batches
@@ -18,7 +19,6 @@ from core.gmn.training import Training
 from core.gmn.weights import dump_network, load_network
 from core.progress import Progress, unreported
 from core.samples.templates import generate_templates
-from core.tdiou.outlines import Floats
 from core.tdiou.similarity import similarities
 from core.templates.template import Template
 

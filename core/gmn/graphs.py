@@ -9,12 +9,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from core.tdiou.outlines import Floats, Indices, Outlines, owners
+from core.arrays import Floats, Indices, Matrix
+from core.tdiou.outlines import Outlines, owners
 
 GRID = 8
 # A node's columns: its place, which edges are made from, then its shape.
 PLACE = 8  # box, centroid, area, and the share of its box that it fills
-NODE_FEATURES = PLACE + GRID**2
 FRAME = 4  # log area, angle of the diagonal, log of the share covered, log count of elements
 _TYPICAL_AREA_MM2 = 137 * 133
 _EDGES_AT_ONCE = 2048
@@ -23,9 +23,9 @@ _EDGES_AT_ONCE = 2048
 @dataclass(frozen=True, eq=False)
 class Graphs:
     sizes: Indices  # the nodes of each template; they follow one another in `roles` and `nodes`
-    wholes: NDArray[np.float32]
+    wholes: Matrix
     roles: NDArray[np.uint8]
-    nodes: NDArray[np.float32]
+    nodes: Matrix
 
     def __len__(self) -> int:
         return len(self.sizes)

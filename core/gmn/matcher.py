@@ -7,8 +7,8 @@ from itertools import combinations_with_replacement, product
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
+from core.arrays import Matrix
 from core.device import Item, T, backing_off, best_device, on_each_core
 from core.gmn.blocks import Block
 from core.gmn.encodings import Encodings
@@ -45,7 +45,7 @@ class Matcher:
 
     def distances(
         self, rows: Encodings, columns: Encodings | None = None, progress: Progress = unreported
-    ) -> NDArray[np.float32]:
+    ) -> Matrix:
         """A row for each of `rows` and a column for each of `columns`, or else the square matrix."""
         out = np.empty((len(rows), len(rows if columns is None else columns)), np.float32)
         if out.size:
@@ -82,7 +82,7 @@ class Matcher:
 
     def _fill(
         self,
-        out: NDArray[np.float32],
+        out: Matrix,
         rows: Encodings,
         columns: Encodings | None,
         progress: Progress,

@@ -1,11 +1,9 @@
 """How well distances order templates, taking tdIoU as the truth."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from core.arrays import Floats, Matrix
 from core.values import Value
-
-Matrix = NDArray[np.floating]
 
 _ALIKE, _UNLIKE = 0.6, (0.2, 0.4)
 _NEIGHBOURS, _LEAST_GAP = 20, 0.05
@@ -18,13 +16,13 @@ class Quality(Value):
     close: float | None  # two of the anchor's most similar templates
 
 
-def measure_quality(distances: Matrix, similarities: Matrix) -> Quality:
+def measure_quality(distances: Matrix | Floats, similarities: Matrix | Floats) -> Quality:
     """A tie counts as wrong."""
     wide, close = anchor_scores(distances, similarities)
     return Quality(wide=_mean(wide), close=_mean(close))
 
 
-def anchor_scores(distances: Matrix, similarities: Matrix) -> NDArray[np.float64]:
+def anchor_scores(distances: Matrix | Floats, similarities: Matrix | Floats) -> Floats:
     """Each anchor's wide and close, as two rows; NaN where it has no such pair.
 
     Row i is an anchor and column i is the same template. There may be more columns than rows.
@@ -42,5 +40,5 @@ def anchor_scores(distances: Matrix, similarities: Matrix) -> NDArray[np.float64
     return scores
 
 
-def _mean(scores: NDArray[np.float64]) -> float | None:
+def _mean(scores: Floats) -> float | None:
     return None if np.isnan(scores).all() else float(np.nanmean(scores))

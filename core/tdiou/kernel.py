@@ -10,7 +10,8 @@ from typing import TypeVar, cast
 import numba
 import numpy as np
 
-from core.tdiou.outlines import Floats, Indices, Outlines
+from core.arrays import Floats, Indices
+from core.tdiou.outlines import Outlines
 from core.templates.roles import Role
 from core.templates.template import MAX_ELEMENTS
 

@@ -5,13 +5,11 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from core.arrays import Floats, Indices
 from core.templates.roles import ROLE_INDEX, Role
 from core.templates.template import Template
-
-Floats = NDArray[np.float64]
-Indices = NDArray[np.int64]
 
 
 class Outlines(NamedTuple):

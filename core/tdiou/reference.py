@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from shapely import Polygon, affinity
 
+from core.arrays import Floats
 from core.tdiou import kernel
 from core.templates.roles import Role
 from core.templates.template import Template
@@ -35,7 +35,7 @@ class UnitTemplate:
             self.shapes.setdefault(element.role, []).append(shape)
 
 
-def reference_similarities(templates: Sequence[Template], others: Sequence[Template]) -> NDArray[np.float64]:
+def reference_similarities(templates: Sequence[Template], others: Sequence[Template]) -> Floats:
     rows, columns = [UnitTemplate(t) for t in templates], [UnitTemplate(t) for t in others]
     raw = np.array([[tdiou(a, b) for b in columns] for a in rows])
     own = np.outer([tdiou(a, a) for a in rows], [tdiou(b, b) for b in columns])

@@ -8,8 +8,9 @@ from itertools import repeat
 import numba
 import numpy as np
 
+from core.arrays import Floats, Indices
 from core.tdiou.kernel import fill_similarities
-from core.tdiou.outlines import Floats, Indices, Outlines, outline
+from core.tdiou.outlines import Outlines, outline
 from core.templates.template import Template
 
 _WORTH_THREADS = 50_000  # pairs

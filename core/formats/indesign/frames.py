@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from core.errors import InvalidInput, TooLarge
 from core.formats.indesign.document import Document, Node, number, numbers, shown_name
-from core.formats.indesign.outlines import MM_PER_POINT, TO_MM, Matrix, moved, outline, placed, surface
+from core.formats.indesign.outlines import MM_PER_POINT, TO_MM, Transform, moved, outline, placed, surface
 from core.formats.indesign.stories import Story, read_story
 from core.formats.indesign.structure import Structure, labels
 from core.formats.indesign.styles import Styles, measure, setting
@@ -90,7 +90,13 @@ class SpreadReader:
             yield spread
 
     def _walk(
-        self, parent: Node, matrix: Matrix, groups: list[str], article: str, layer: str | None, spread: Spread
+        self,
+        parent: Node,
+        matrix: Transform,
+        groups: list[str],
+        article: str,
+        layer: str | None,
+        spread: Spread,
     ) -> None:
         for item in parent.iterchildren("Group", *_SHAPES):
             self._items += 1
@@ -123,7 +129,7 @@ class SpreadReader:
         item: Node,
         id: str,
         shape: BaseGeometry,
-        matrix: Matrix,
+        matrix: Transform,
         groups: list[str],
         article: str,
         layer: str | None,
@@ -161,7 +167,7 @@ def _prints(node: Node) -> bool:
     return "false" not in (node.get("Visible"), node.get("Printable")) and node.get("Nonprinting") != "true"
 
 
-def _upright(page: Node) -> Matrix:
+def _upright(page: Node) -> Transform:
     """Undoes a page's turn within its spread."""
     (a, b, _), *_ = placed(page, np.eye(3))
     if not (scale := np.hypot(a, b)):
@@ -169,7 +175,7 @@ def _upright(page: Node) -> Matrix:
     return np.array([[a / scale, -b / scale, 0], [b / scale, a / scale, 0], [0, 0, 1]])
 
 
-def _page(page: Node, matrix: Matrix) -> Page:
+def _page(page: Node, matrix: Transform) -> Page:
     top, left, bottom, right = numbers(page, "GeometricBounds", (0, 0, 0, 0))
     shape = moved(shapely.box(left, top, right, bottom), placed(page, matrix)).envelope
     if (margins := page.find("MarginPreference")) is None:

@@ -5,9 +5,9 @@ from functools import reduce
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
+from core.arrays import Floats
 from core.errors import TooLarge
 from core.formats.indesign.document import Node, numbers
 
@@ -16,24 +16,24 @@ MAX_PATH_POINTS = 2_000  # in one item; a longer path is a drawing, and stands a
 _STEPS = np.linspace(0, 1, 8, endpoint=False)[:, None]  # a quarter circle then keeps 99.4% of its area
 _BERNSTEIN = np.hstack([math.comb(3, k) * _STEPS**k * (1 - _STEPS) ** (3 - k) for k in range(4)])
 
-Matrix = NDArray[np.float64]
-TO_MM: Matrix = np.diag([MM_PER_POINT, MM_PER_POINT, 1.0])
+Transform = Floats  # 3 × 3, for row vectors
+TO_MM: Transform = np.diag([MM_PER_POINT, MM_PER_POINT, 1.0])
 
 
-def placed(node: Node, parent: Matrix) -> Matrix:
+def placed(node: Node, parent: Transform) -> Transform:
     """From the node's own coordinates, as row vectors, to wherever `parent` leads."""
     a, b, c, d, x, y = numbers(node, "ItemTransform", (1, 0, 0, 1, 0, 0))
-    matrix: Matrix = np.array([[a, b, 0], [c, d, 0], [x, y, 1]]) @ parent
+    matrix: Transform = np.array([[a, b, 0], [c, d, 0], [x, y, 1]]) @ parent
     if np.abs(matrix).max() > 1e9:
         raise TooLarge(f"{node.tag!s} {node.get('Self', '')!r:.40}: ItemTransform is absurdly large")
     return matrix
 
 
-def moved(shape: BaseGeometry, matrix: Matrix) -> BaseGeometry:
+def moved(shape: BaseGeometry, matrix: Transform) -> BaseGeometry:
     return shapely.transform(shape, lambda points: points @ matrix[:2, :2] + matrix[2, :2])
 
 
-def outline(item: Node, matrix: Matrix) -> BaseGeometry:
+def outline(item: Node, matrix: Transform) -> BaseGeometry:
     """What the item covers. A path inside another is a hole; a rule is a line and a stray click is empty."""
     paths = [
         points
@@ -49,7 +49,7 @@ def outline(item: Node, matrix: Matrix) -> BaseGeometry:
     return covered if covered.area else shapely.LineString(paths[0])
 
 
-def _flattened(path: Node) -> Matrix:
+def _flattened(path: Node) -> Floats:
     nodes = path.findall("PathPointArray/PathPointType")
     anchors = [numbers(node, "Anchor", (0, 0)) for node in nodes]
     points = [np.empty((0, 2))]

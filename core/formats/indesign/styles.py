@@ -1,6 +1,6 @@
 """Settings that an item or a paragraph leaves to its style, and a style to the one it is based on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from urllib.parse import unquote
 
@@ -31,15 +31,15 @@ class Styles:
             style = self._styles.get(base, self._styles.get(f"{style.tag!s}/{base}"))
 
 
-def stating(nodes: list[Node], attribute: str) -> Node | None:
+def stating(nodes: Iterable[Node], attribute: str) -> Node | None:
     return next((node for node in nodes if attribute in node.attrib), None)
 
 
-def setting(nodes: list[Node], attribute: str) -> str:
+def setting(nodes: Iterable[Node], attribute: str) -> str:
     node = stating(nodes, attribute)
     return "" if node is None else node.get(attribute, "")
 
 
-def measure(nodes: list[Node], attribute: str, default: float) -> float:
+def measure(nodes: Iterable[Node], attribute: str, default: float) -> float:
     node = stating(nodes, attribute)
     return default if node is None else number(node, attribute, default)
