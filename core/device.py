@@ -17,6 +17,15 @@ def best_device() -> str:
     return "cuda" if torch.cuda.is_available() else "cpu"
 
 
+def batch_size(device: torch.device, bytes_each: int, *, on_cpu: int, least: int, most: int) -> int:
+    """How many items to work on at once: on a GPU, as many as its free memory holds."""
+    if device.type != "cuda":
+        return on_cpu
+    free, _ = torch.cuda.mem_get_info(device)
+    cached = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)  # torch reuses it
+    return min(max((free + cached) // bytes_each, least), most)
+
+
 def backing_off(attempt: Callable[[int], T], size: int, least: int = 1) -> T:
     """`attempt(size)`, tried again at half the size each time that the device runs out of memory."""
     while True:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import torch
 from safetensors.torch import load, save
@@ -9,12 +10,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
 
-from core.device import on_each_core
+from core.device import backing_off, batch_size, on_each_core
 from core.news.config import NewsConfig
 from core.progress import Progress, unreported
 from core.taste.attention import Attention
 
-_BATCH = 64
+_BATCH, _LARGEST_BATCH = 64, 1024  # larger ones mix lengths, and spend their time on padding
+_BYTES_PER_FEATURE = 128  # of a token: 32 floats, about twice what a transformer's layer holds at once
 _BASIS_SAMPLE = 2048
 _TITLE_NORM = 3.0  # gives a reader's untrained scores a spread of the order of one logit
 
@@ -108,29 +110,34 @@ class Titles:
     @torch.no_grad()
     def read(self, progress: Progress = unreported, *, fit: bool = False) -> None:
         """Fill the cache; again whenever the language model has changed."""
+        bytes_each = self._ids.shape[1] * self.language.width * _BYTES_PER_FEATURE
+        size = batch_size(self._ids.device, bytes_each, on_cpu=_BATCH, least=1, most=_LARGEST_BATCH)
+        backing_off(partial(self._read, progress, fit), size)
+
+    def _read(self, progress: Progress, fit: bool, size: int) -> None:
         progress("Reading titles", 0, len(self))
         rows = torch.arange(len(self), device=self._ids.device)
         sampled = (rows % (len(self) // _BASIS_SAMPLE + 1) == 0) & fit
         if fit:
-            sample = list(self._states(rows[sampled]))
+            sample = list(self._states(rows[sampled], size))
             means = [states.sum(1) / self._present[at].sum(1, True).clamp_min(1) for at, states in sample]
             self.reduction.fit(torch.cat(means))
             for at, states in sample:
                 self._tokens[at] = self.reduction(states).half()
         progress("Reading titles", done := int(sampled.sum()), len(self))
-        for at, states in self._states(rows[~sampled]):
+        for at, states in self._states(rows[~sampled], size):
             self._tokens[at] = self.reduction(states).half()
             done += len(at)
             progress("Reading titles", done, len(self))
 
-    def _states(self, rows: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+    def _states(self, rows: Tensor, size: int) -> Iterator[tuple[Tensor, Tensor]]:
         by_length = rows[self._present[rows].sum(1).argsort(stable=True)]
 
         @torch.no_grad()
         def read(at: Tensor) -> tuple[Tensor, Tensor]:
             return at, token_states(self.language, self._ids[at], self._present[at])
 
-        batches = by_length.split(_BATCH) if len(rows) else ()
+        batches = by_length.split(size) if len(rows) else ()
         return map(read, batches) if rows.is_cuda else on_each_core(read, batches)
 
     def vectors(self, encoder: TitleEncoder, rows: Tensor) -> Tensor:

@@ -3,7 +3,7 @@ import threading
 import pytest
 import torch
 
-from core.device import backing_off, on_each_core
+from core.device import backing_off, batch_size, on_each_core
 
 
 def fitting(limit, tried):
@@ -47,3 +47,14 @@ def test_each_core_takes_an_item_and_torch_is_left_as_it_was():
         assert later == [2]
     finally:
         torch.set_num_threads(before)
+
+
+@pytest.mark.parametrize(
+    ("device", "free", "cached", "size"),
+    [("cpu", 0, 0, 7), ("cuda", 0, 0, 2), ("cuda", 350, 0, 3), ("cuda", 350, 200, 5), ("cuda", 10**9, 0, 50)],
+)
+def test_a_batch_fills_the_memory_that_is_free_or_only_cached(monkeypatch, device, free, cached, size):
+    monkeypatch.setattr(torch.cuda, "mem_get_info", lambda _: (free, 10**10))
+    monkeypatch.setattr(torch.cuda, "memory_allocated", lambda _: 1000)
+    monkeypatch.setattr(torch.cuda, "memory_reserved", lambda _: 1000 + cached)
+    assert batch_size(torch.device(device), 100, on_cpu=7, least=2, most=50) == size
