@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -11,7 +12,7 @@ from core.arrays import Indices
 from core.gmn.blocks import GATES
 from core.gmn.config import NetworkConfig
 from core.gmn.edges import RELATIONS, relations
-from core.gmn.graphs import FRAME, GRID, PLACE, Graphs
+from core.gmn.graphs import FRAME, GRID, PLACE
 from core.tdiou.outlines import owners
 from core.templates.roles import Role
 
@@ -56,18 +57,21 @@ class Encoder(nn.Module):
         self.summands = nn.Linear(config.state, 2 * config.state)
         self.vector = perceptron(config.state + FRAME, config.state, config.vector)
 
-    def forward(self, graphs: Graphs) -> tuple[Tensor, Tensor]:
-        """The `wholes` and the `nodes` of the graphs' encodings."""
-        arrays = graphs.wholes, graphs.nodes, graphs.roles, owners(graphs.sizes), _all_pairs(graphs.sizes)
-        frames, nodes, roles, owner, ends = (torch.tensor(a, device=self.role.weight.device) for a in arrays)
+    def forward(
+        self, sizes: Indices, roles: NDArray[np.uint8], frames: Tensor, nodes: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """From the parts of some `Graphs` to the `wholes` and the `nodes` of their encodings."""
+        role, owner, ends = (
+            torch.tensor(a, device=nodes.device) for a in (roles, owners(sizes), _all_pairs(sizes))
+        )
         places, coverage = nodes[:, :PLACE], nodes[:, PLACE:]
         shares = (-frames[owner, 3:]).exp()  # one over the count of elements
         areas = places[:, 6:7]
 
         extent = (places[:, 2:4] - places[:, :2] + 0.01).log() / 2
-        states = self.embed(torch.cat([2 * places - 1, extent, coverage], 1)) + self.role(roles.long())
+        states = self.embed(torch.cat([2 * places - 1, extent, coverage], 1)) + self.role(role.long())
         a, b = (places.T[:, end] for end in ends)
-        same_role = roles[ends[:1]] == roles[ends[1:]]
+        same_role = role[ends[:1]] == role[ends[1:]]
         edges = torch.cat([*relations(a, b), a[4:6] - b[4:6], same_role]).T
         for propagate in self.rounds:
             states = propagate(states, edges, ends, shares)

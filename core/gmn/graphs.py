@@ -34,12 +34,16 @@ class Graphs:
     def _ends(self) -> Indices:
         return np.cumsum(self.sizes)
 
+    def nodes_of(self, templates: Indices) -> Indices:
+        """Where these templates' nodes stand in `roles` and `nodes`."""
+        sizes = self.sizes[templates]
+        return np.repeat(self._ends[templates] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+
     def take(self, indices: ArrayLike) -> Self:
         chosen = np.asarray(indices)
         chosen = chosen if chosen.size else np.arange(0)
-        sizes = self.sizes[chosen]
-        nodes = np.repeat(self._ends[chosen] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
-        return type(self)(sizes, self.wholes[chosen], self.roles[nodes], self.nodes[nodes])
+        nodes = self.nodes_of(chosen)
+        return type(self)(self.sizes[chosen], self.wholes[chosen], self.roles[nodes], self.nodes[nodes])
 
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:

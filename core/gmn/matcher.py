@@ -7,12 +7,13 @@ from itertools import combinations_with_replacement, product
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from core.arrays import Matrix
-from core.device import Item, T, backing_off, best_device, on_each_core
+from core.device import Item, T, backing_off, batch_size, best_device, on_each_core
 from core.gmn.blocks import Block
 from core.gmn.encodings import Encodings
-from core.gmn.graphs import graphs_of, runs
+from core.gmn.graphs import Graphs, graphs_of, runs
 from core.gmn.weights import load_network
 from core.progress import Progress, unreported
 from core.tdiou.outlines import outline
@@ -58,25 +59,30 @@ class Matcher:
 
     def _node_pairs(self) -> int:
         """How many pairs of nodes to work on at once."""
-        if self.device.type != "cuda":
-            return _CPU_NODE_PAIRS
-        free, _ = torch.cuda.mem_get_info(self.device)
-        return int(np.clip(free // _BYTES_PER_NODE_PAIR, _LEAST_NODE_PAIRS, _MOST_NODE_PAIRS))
+        return batch_size(
+            self.device,
+            _BYTES_PER_NODE_PAIR,
+            on_cpu=_CPU_NODE_PAIRS,
+            least=_LEAST_NODE_PAIRS,
+            most=_MOST_NODE_PAIRS,
+        )
+
+    def _on_device(self, graphs: Graphs) -> tuple[Tensor, Tensor]:
+        return torch.as_tensor(graphs.wholes, device=self.device), torch.as_tensor(
+            graphs.nodes, device=self.device
+        )
 
     @torch.inference_mode()
     def _encode(self, templates: Sequence[Template]) -> Encodings:
         graphs = graphs_of(outline(templates))
-        wholes, nodes = self._network.encoder(graphs)
+        wholes, nodes = self._network.encoder(graphs.sizes, graphs.roles, *self._on_device(graphs))
         return Encodings(graphs.sizes, wholes.cpu().numpy(), graphs.roles, nodes.cpu().numpy())
 
     def _blocks(self, encodings: Encodings, side: int) -> list[_Placed]:
         blocks = []
         for run in runs(encodings.sizes, side):
             part = encodings.take(run)
-            wholes, nodes = (
-                torch.as_tensor(array, device=self.device) for array in (part.wholes, part.nodes)
-            )
-            block = Block(part.sizes, part.roles, wholes, nodes, self._network.config)
+            block = Block(part.sizes, part.roles, *self._on_device(part), self._network.config)
             blocks.append((slice(run.start, run.stop), block))
         return blocks
 

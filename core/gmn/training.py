@@ -7,7 +7,9 @@ import torch
 from safetensors import SafetensorError
 from torch import Tensor
 
-from core.gmn.batches import Batches, TrainingBatch
+from core.arrays import Floats
+from core.device import backing_off
+from core.gmn.batches import SIDE, Batches, TrainingBatch
 from core.gmn.blocks import Block
 from core.gmn.config import TrainingConfig
 from core.gmn.network import Network
@@ -22,6 +24,10 @@ class Training:
     def __init__(self, network: Network, batches: Batches, config: TrainingConfig) -> None:
         self.network, self.batches, self.config = network, batches, config
         self.step = 0
+        # The graphs' features stay on the device: a step sends only indices and labels.
+        device = next(network.parameters()).device
+        self._wholes = torch.as_tensor(batches.graphs.wholes, device=device)
+        self._nodes = torch.as_tensor(batches.graphs.nodes, device=device)
         self._optimiser = torch.optim.AdamW(
             network.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True
         )
@@ -31,13 +37,34 @@ class Training:
         done = self.step / self.config.steps
         rate = self.config.learning_rate * min((done + 1 / self.config.steps) / _WARM_UP, 1 - done)
         self._optimiser.param_groups[0]["lr"] = rate
-        self._optimiser.zero_grad()
-        loss = _loss(self.network, self.batches.draw(self.config.seed, self.step))
-        loss.backward()
+        # Every step tries its whole batch first, so a passing shortage does not shrink all the rest.
+        loss = backing_off(self._backpropagate, SIDE)
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 0.5, foreach=True)
         self._optimiser.step()
         self.step += 1
         return loss.item()
+
+    def _backpropagate(self, side: int) -> Tensor:
+        self._optimiser.zero_grad()  # also of what a failed attempt left
+        batch = self.batches.draw(self.config.seed, self.step, side)
+        loss = _loss(self.network, *self._blocks(batch), batch.similarities)
+        loss.backward()
+        return loss
+
+    def _blocks(self, batch: TrainingBatch) -> tuple[Block, Block]:
+        """The batch's rows and its columns, encoded."""
+        graphs, config = self.batches.graphs, self.network.config
+        members = graphs.nodes_of(batch.templates)
+        sizes, roles = graphs.sizes[batch.templates], graphs.roles[members]
+        wholes, nodes = self.network.encoder(
+            sizes, roles, self._wholes[batch.templates], self._nodes[members]
+        )
+        rows = len(batch.similarities)
+        split = int(sizes[:rows].sum())
+        return (
+            Block(sizes[:rows], roles[:split], wholes[:rows], nodes[:split], config),
+            Block(sizes[rows:], roles[split:], wholes[rows:], nodes[split:], config),
+        )
 
     def checkpoint(self, inputs: str) -> bytes:
         """All that is needed to go on from here. `inputs` names what the training started from."""
@@ -66,14 +93,9 @@ class Training:
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})
 
 
-def _loss(network: Network, batch: TrainingBatch) -> Tensor:
-    graphs, rows = batch.graphs, len(batch.similarities)
-    wholes, nodes = network.encoder(graphs)
-    split = int(graphs.sizes[:rows].sum())
-    a = Block(graphs.sizes[:rows], graphs.roles[:split], wholes[:rows], nodes[:split], network.config)
-    b = Block(graphs.sizes[rows:], graphs.roles[split:], wholes[rows:], nodes[split:], network.config)
-    s = torch.as_tensor(batch.similarities, dtype=torch.float32, device=nodes.device).clamp(max=1)
+def _loss(network: Network, a: Block, b: Block, similarities: Floats) -> Tensor:
     d = network(a, b)
+    s = torch.as_tensor(similarities, dtype=torch.float32, device=d.device).clamp(max=1)
     # A template's own vector should mean something without the other template.
     alone = 1 - (-torch.cdist(a.vectors, b.vectors)).exp()
     return (

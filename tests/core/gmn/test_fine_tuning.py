@@ -100,9 +100,10 @@ def test_a_layout_keeps_its_side_and_no_held_out_one_is_trained_on(catalogue):
 
 
 def test_crowded_templates_make_no_larger_a_batch():
-    batch = Batches((tiles(12, 3, elements=(120, 200)), 1)).draw(seed=0, step=0)
+    batches = Batches((tiles(12, 3, elements=(120, 200)), 1))
+    batch = batches.draw(seed=0, step=0)
     assert batch.similarities.shape == (1, 1)
-    assert len(batch.graphs.nodes) <= 2 * MAX_ELEMENTS
+    assert batches.graphs.sizes[batch.templates].sum() <= 2 * MAX_ELEMENTS
 
 
 @pytest.mark.parametrize(
