@@ -3,17 +3,17 @@
 import re
 
 from core.errors import InvalidInput
-from core.formats.text import decode, parse_json
+from core.formats.text import decode, json_lines, parse_json, with_plain_newlines
 from core.templates.batch import Batch
 
-MAX_TEMPLATES = 100_000
+MAX_IN_A_FILE = 100_000
 
 # Pretty-printed JSON indents its inner objects, so only JSON Lines has a whole one at the margin.
 _WHOLE_OBJECT_LINE = re.compile(r"^\{.*\}[ \t]*$", re.MULTILINE)
 
 
 def read_json_templates(name: str, data: bytes, batch: Batch) -> None:
-    text = re.sub(r"\r\n?", "\n", decode(data))
+    text = with_plain_newlines(decode(data))
     if not text.strip():
         batch.problems.append(f"{name}: the file is empty")
         return
@@ -29,8 +29,8 @@ def read_json_templates(name: str, data: bytes, batch: Batch) -> None:
         document = document["templates"]
     if document == []:
         batch.problems.append(f"{name}: the list of templates is empty")
-    elif isinstance(document, list) and len(document) > MAX_TEMPLATES:
-        batch.problems.append(f"{name}: more than {MAX_TEMPLATES:,} templates in one file")
+    elif isinstance(document, list) and len(document) > MAX_IN_A_FILE:
+        batch.problems.append(f"{name}: more than {MAX_IN_A_FILE:,} templates in one file")
     elif isinstance(document, list):
         for number, item in enumerate(document, 1):
             batch.add(item, f"{name}, item {number}")
@@ -39,13 +39,11 @@ def read_json_templates(name: str, data: bytes, batch: Batch) -> None:
 
 
 def _read_lines(name: str, text: str, batch: Batch) -> None:
-    if text.rstrip().count("\n") >= MAX_TEMPLATES:
-        batch.problems.append(f"{name}: more than {MAX_TEMPLATES:,} lines in one file")
+    if text.rstrip().count("\n") >= MAX_IN_A_FILE:
+        batch.problems.append(f"{name}: more than {MAX_IN_A_FILE:,} lines in one file")
         return
-    for number, line in enumerate(text.split("\n"), 1):
-        # Files joined end to end keep their byte-order marks.
-        if line := line.removeprefix("\ufeff").rstrip():
-            try:
-                batch.add(parse_json(line, first_line=number), f"{name}, line {number}")
-            except InvalidInput as error:
-                batch.problems.append(f"{name}, {error}")
+    for number, line in json_lines(text):
+        try:
+            batch.add(parse_json(line, first_line=number), f"{name}, line {number}")
+        except InvalidInput as error:
+            batch.problems.append(f"{name}, {error}")

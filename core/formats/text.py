@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from core.errors import InvalidInput
@@ -34,6 +35,18 @@ def parse_json(text: str, *, first_line: int = 1) -> Any:
         raise InvalidInput(f"{place}: the key {key.args[0]!r:.60} appears twice") from None
     except (RecursionError, ValueError):
         raise InvalidInput(f"line {first_line}: not JSON: nested too deeply, or an endless number") from None
+
+
+def with_plain_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def json_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line that holds something, with its number."""
+    for number, line in enumerate(text.split("\n"), 1):
+        # Files joined end to end keep their byte-order marks.
+        if line := line.removeprefix("\ufeff").rstrip():
+            yield number, line
 
 
 class _RepeatedKey(Exception):

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from core.errors import InvalidInput
 from core.formats.mind import read_titles
-from core.formats.text import decode, parse_json
+from core.formats.text import decode, json_lines, parse_json, with_plain_newlines
 from core.news.log import ClickLog
 from core.news.values import Impression, Story
 
@@ -50,9 +50,9 @@ def _parse(name: str, rows: Iterator[tuple[str, Any]], parse: Callable[[Any], T]
 
 def _objects(data: bytes, plural: str) -> Iterator[tuple[str, Any]]:
     """One object, a list, the body of an HTTP request, or one object a line."""
-    text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
-    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    if not lines or (lines[0][1].startswith("{") and lines[0][1].endswith("}")):
+    text = with_plain_newlines(decode(data))
+    lines = list(json_lines(text))
+    if not lines or (lines[0][1].lstrip().startswith("{") and lines[0][1].endswith("}")):
         values = ((f"line {number}", parse_json(line, first_line=number)) for number, line in lines)
     else:
         values = ((f"line {number}", parse_json(text)) for number, _ in lines[:1])

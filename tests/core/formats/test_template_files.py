@@ -110,7 +110,7 @@ def test_many_problems_are_cut_short():
 
 @pytest.mark.parametrize("text", [lines(*TWO), json.dumps(TWO)], ids=["lines", "list"])
 def test_too_many_templates_are_refused_unread(monkeypatch, text):
-    monkeypatch.setattr(template_json, "MAX_TEMPLATES", 1)
+    monkeypatch.setattr(template_json, "MAX_IN_A_FILE", 1)
     batch = read(text)
     assert (batch.records, len(batch.problems)) == ([], 1)
     assert "more than 1 " in batch.problems[0]
