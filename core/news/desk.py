@@ -18,7 +18,7 @@ from core.news import updates
 from core.news.config import NewsConfig
 from core.news.log import DAY
 from core.news.model import NewsModel
-from core.news.scoring import Shelf, best
+from core.news.scoring import Slate, best
 from core.news.stories import Stories
 from core.news.titles import LanguageModel
 from core.news.trends import Trends
@@ -39,7 +39,7 @@ class _Ready(NamedTuple):
 
     trend: Matrix  # of every story
     current: Indices
-    shelf: Shelf  # of the current ones
+    slate: Slate  # of the current ones
 
 
 @dataclass
@@ -86,8 +86,8 @@ class Desk:
         [reader] = model.crowd.readers(users, centred=model.config.has_trend)
         chosen: list[dict[str, Any]] = []
         for rows in pools:
-            shelf = ready.shelf if rows is ready.current else self._shelf(rows, ready.trend)
-            scores = blend.score(model.crowd.terms(reader, shelf, read[rows], model.read_logit))
+            slate = ready.slate if rows is ready.current else self._slate(rows, ready.trend)
+            scores = blend.score(model.crowd.terms(reader, slate, read[rows], model.read_logit))
             if request.candidates is None:
                 rows, scores = rows[~read[rows]], scores[~read[rows]]
             for place in best(scores, n - len(chosen)) if len(rows) else ():
@@ -113,11 +113,11 @@ class Desk:
                 (trends.moments[rows, 1] >= trends.now - CURRENT_AFTER_SHOWING)
                 | (self.stories.published >= trends.now - CURRENT_AFTER_PUBLISHING)
             )
-            self._ready = _Ready(trend, current, self._shelf(current, trend))
+            self._ready = _Ready(trend, current, self._slate(current, trend))
         return self._ready
 
-    def _shelf(self, rows: Indices, trend: Matrix) -> Shelf:
-        return Shelf(self.stories.vectors[rows], self._distinctness[rows], trend[rows])
+    def _slate(self, rows: Indices, trend: Matrix) -> Slate:
+        return Slate(self.stories.vectors[rows], self._distinctness[rows], trend[rows])
 
     def _index_stories(self) -> None:
         self._trend_rows = self.trends.find(self.stories.ids)

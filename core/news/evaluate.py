@@ -7,9 +7,9 @@ import numpy as np
 
 from core.arrays import Indices, Matrix
 from core.news.log import ClickLog
-from core.news.metrics import Accuracy, accuracy, mean_jaccard
+from core.news.metrics import RankingAccuracy, accuracy, auc_or_chance, mean_jaccard
 from core.news.model import NewsModel
-from core.news.scoring import Blend, Shelf, Terms, best
+from core.news.scoring import Blend, Slate, Terms, best
 from core.news.titles import LanguageModel
 from core.news.trends import Trends
 from core.news.values import Personal
@@ -33,7 +33,7 @@ class Measures(Value):
     jacsim20: float | None
 
 
-class Evaluation(Measures):
+class NewsEvaluation(Measures):
     model: str
     personal: float
     impressions: int
@@ -69,23 +69,22 @@ class Replay:
         terms = np.empty((len(Terms._fields), len(log.shown)), np.float32)
         for reader, at in zip(self.readers, slots.values(), strict=True):
             terms[:, at] = model.crowd.terms(
-                reader, self._shelf(log.shown[at], trend[at]), read[at], read_logit
+                reader, self._slate(log.shown[at], trend[at]), read[at], read_logit
             )
         self.terms = Terms(*terms)
 
-    def _shelf(self, stories: Indices, trend: Matrix) -> Shelf:
-        return Shelf(self.vectors[stories], self.distinctness[stories], trend)
+    def _slate(self, stories: Indices, trend: Matrix) -> Slate:
+        return Slate(self.vectors[stories], self.distinctness[stories], trend)
 
     def auc(self, blend: Blend) -> float:
-        measured = accuracy(self.log, blend.score(self.terms))
-        return measured.auc if measured else 0.5
+        return auc_or_chance(self.log, blend.score(self.terms))
 
     def measure(
         self, blends: Sequence[Blend], pool: Indices, story_features: Matrix, most_readers: int | None = None
     ) -> list[Measures]:
         """JacSim@20 is over the stories of `pool`, with the trends that `story_features` describe."""
-        shelf, read_logit = (
-            self._shelf(pool, self.model.trend_logits(story_features[pool])),
+        slate, read_logit = (
+            self._slate(pool, self.model.trend_logits(story_features[pool])),
             self.model.read_logit,
         )
         chosen = np.random.default_rng(0).permutation(len(self.readers))[:most_readers]
@@ -93,12 +92,12 @@ class Replay:
         for place, reader in enumerate(chosen):
             read = np.zeros(len(self.vectors), bool)
             read[self.histories[reader]] = True
-            terms = self.model.crowd.terms(self.readers[reader], shelf, read[pool], read_logit)
+            terms = self.model.crowd.terms(self.readers[reader], slate, read[pool], read_logit)
             lists[:, place] = [best(blend.score(terms), 20) for blend in blends]
         measures = []
         for blend, top in zip(blends, lists, strict=True):
             measured = accuracy(self.log, blend.score(self.terms))
-            figures = measured._asdict() if measured else dict.fromkeys(Accuracy._fields)
+            figures = measured._asdict() if measured else dict.fromkeys(RankingAccuracy._fields)
             measures.append(Measures(**figures, jacsim20=mean_jaccard(top)))
         return measures
 
@@ -109,7 +108,7 @@ def evaluate_news(
     language: LanguageModel,
     personal: float | None = None,
     progress: Progress = unreported,
-) -> Evaluation:
+) -> NewsEvaluation:
     """Score every impression as it would have been served at its time. Changes nothing."""
     personal = _Setting.parse({"personal": personal}).personal
     blend = model.blend if personal is None else model.blend._replace(personal=personal)
@@ -133,7 +132,7 @@ def evaluate_news(
         ranked = log.shown[slots][best(scores[slots], len(scores[slots]))]
         rankings.append((log.impression_ids[impression], [log.story_ids[story] for story in ranked]))
     progress("Replaying impressions", len(log), len(log))
-    return Evaluation(
+    return NewsEvaluation(
         **served.model_dump(),
         model=model.config.model,
         personal=blend.personal,

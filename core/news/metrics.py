@@ -10,14 +10,14 @@ from core.news.log import ClickLog
 _BLOCK = 16384
 
 
-class Accuracy(NamedTuple):
+class RankingAccuracy(NamedTuple):
     auc: float
     mrr: float
     ndcg5: float
     ndcg10: float
 
 
-def accuracy(log: ClickLog, scores: Matrix) -> Accuracy | None:
+def accuracy(log: ClickLog, scores: Matrix) -> RankingAccuracy | None:
     """MIND's measures, per impression and then averaged over those that hold both classes."""
     counted = log.contested
     if not counted.any():
@@ -40,7 +40,12 @@ def accuracy(log: ClickLog, scores: Matrix) -> Accuracy | None:
 
     inversions = over_clicks(rank) - clicks * (clicks + 1) / 2
     auc = 1 - np.mean(inversions / (clicks * (lengths - clicks)))
-    return Accuracy(float(auc), float(np.mean(over_clicks(1 / rank) / clicks)), ndcg(5), ndcg(10))
+    return RankingAccuracy(float(auc), float(np.mean(over_clicks(1 / rank) / clicks)), ndcg(5), ndcg(10))
+
+
+def auc_or_chance(log: ClickLog, scores: Matrix) -> float:
+    measured = accuracy(log, scores)
+    return measured.auc if measured else 0.5
 
 
 def mean_jaccard(lists: Indices) -> float | None:

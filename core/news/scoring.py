@@ -42,7 +42,7 @@ class Blend(NamedTuple):
         return scores
 
 
-class Shelf(NamedTuple):
+class Slate(NamedTuple):
     """Stories ready to be scored."""
 
     vectors: Matrix
@@ -88,11 +88,11 @@ class Crowd(NamedTuple):
         distances: Matrix = np.linalg.norm(vectors - self.mean_story, axis=1).clip(1e-6)
         return distances
 
-    def terms(self, reader: Matrix, shelf: Shelf, read: Mask, read_logit: float) -> Terms:
-        general, specialised, leaning = (shelf.vectors @ vector for vector in reader)
-        match = (leaning - reader[2] @ self.mean_story) / shelf.distinctness
+    def terms(self, reader: Matrix, slate: Slate, read: Mask, read_logit: float) -> Terms:
+        general, specialised, leaning = (slate.vectors @ vector for vector in reader)
+        match = (leaning - reader[2] @ self.mean_story) / slate.distinctness
         match[read] = 0  # nothing resembles a history more than its own stories
-        return Terms(np.where(read, shelf.trend + read_logit, shelf.trend), general, specialised, match)
+        return Terms(np.where(read, slate.trend + read_logit, slate.trend), general, specialised, match)
 
 
 def _covariance_of_directions(vectors: Matrix) -> Matrix:

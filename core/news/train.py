@@ -15,7 +15,7 @@ from core.news.desk import Desk
 from core.news.epochs import Examples, fit_trend, text_steps
 from core.news.evaluate import Measures, Replay
 from core.news.log import DAY, ClickLog
-from core.news.metrics import accuracy
+from core.news.metrics import auc_or_chance
 from core.news.model import NewsModel
 from core.news.scoring import Blend, Crowd
 from core.news.titles import LanguageModel, Titles
@@ -171,8 +171,7 @@ class _Training:
 
         def validate() -> float:
             scores = model.trend_logits(self.last_day_features) + model.read_logit * read
-            measured = accuracy(self.last_day, scores)
-            return measured.auc if measured else 0.5
+            return auc_or_chance(self.last_day, scores)
 
         return fit_trend(model.trend, self.examples, self.earlier_features, validate)
 
