@@ -28,7 +28,7 @@ class Outline:
 
     def edges(self) -> Iterator[tuple[float, float, float, float]]:
         """Each as x and y of its upper end, then of its lower end."""
-        for ring in (self.element.polygon, *self.element.holes):
+        for ring in self.element.rings:
             for (x0, y0), (x1, y1) in zip(ring, ring[1:] + ring[:1], strict=True):
                 yield (x0, y0, x1, y1) if y0 <= y1 else (x1, y1, x0, y0)
 

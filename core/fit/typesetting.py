@@ -19,7 +19,7 @@ _SMALLEST_HEADLINE_MM = 3.5
 _MOST_CROSSINGS = 20_000  # of lines with edges in one frame: several times a crowded broadsheet page
 
 
-class Block(NamedTuple):
+class LineBlock(NamedTuple):
     """Consecutive lines of one length, in one column."""
 
     column: int
@@ -29,13 +29,13 @@ class Block(NamedTuple):
     lines: int
 
 
-class Setting(NamedTuple):
+class Typeset(NamedTuple):
     pitch: float
     char_width: float
-    blocks: list[Block]  # in reading order
+    blocks: list[LineBlock]  # in reading order
 
 
-def set_lines(template: Template, outlines: Sequence[Outline], index: int, typography: Typography) -> Setting:
+def set_lines(template: Template, outlines: Sequence[Outline], index: int, typography: Typography) -> Typeset:
     """The lines of one text element; `outlines` are those of all the template's elements."""
     frame = outlines[index]
     role = frame.element.role
@@ -55,8 +55,8 @@ def set_lines(template: Template, outlines: Sequence[Outline], index: int, typog
             for left, right in spans:
                 left, right = max(left, start), min(right, end)
                 if right - left >= shortest:
-                    blocks.append(Block(column, top, left, right, lines))
-    return Setting(pitch, char_width, sorted(blocks))
+                    blocks.append(LineBlock(column, top, left, right, lines))
+    return Typeset(pitch, char_width, sorted(blocks))
 
 
 def _headline_type(frame: Outline, face: Face) -> tuple[float, float]:

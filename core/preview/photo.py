@@ -34,7 +34,7 @@ def photo(frame: Outline, random: Random, tone: int) -> str:
             return _cut(circle, shape, colour)
         return f'<circle cx="{number(x)}" cy="{number(y)}" r="{number(radius)}" fill="{colour}"/>'
 
-    parts = [area((frame.element.polygon, *frame.element.holes), f'fill="{sky}"')]
+    parts = [area(frame.element.rings, f'fill="{sky}"')]
     if 0.55 < frame.width / frame.height < 1.05:
         head = 0.2 * side
         neck = 0.4 + 1.12 * head / frame.height

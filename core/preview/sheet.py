@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from core.fit.settings import Typography
-from core.preview.svg import INK, PAPER, SANS, document, number, rule, words
+from core.preview.svg import INK, PAPER, SANS, document, escaped, number, rule
 from core.preview.template import DEFAULT_TYPOGRAPHY, draw
 from core.templates.template import Template
 
@@ -38,7 +38,7 @@ def render_sheet(
         parts.append(rule(margin, y, room, INK, em / 8))
         parts.append(
             f'<text x="{number(margin)}" y="{number(y + 2.2 * em)}" font-size="{number(1.8 * em)}" '
-            f'font-weight="700" fill="{INK}">{words(heading)}</text>'
+            f'font-weight="700" fill="{INK}">{escaped(heading)}</text>'
         )
         y += 3.6 * em
         for line in _wrapped(items, room, em):
@@ -90,5 +90,5 @@ def _card(template: Template, drawing: str, caption: str, em: float) -> tuple[st
         lines[_CAPTION_LINES - 1 :] = [f"{lines[_CAPTION_LINES - 1]}…"]
     for line in lines:
         y += _LEADING * em
-        card += f'<text y="{number(y)}">{words(line)}</text>'
+        card += f'<text y="{number(y)}">{escaped(line)}</text>'
     return f"{card}</g>", y

@@ -14,7 +14,7 @@ def number(value: float) -> str:
     return f"{value:.1f}".removesuffix(".0")
 
 
-def words(text: str) -> str:
+def escaped(text: str) -> str:
     """Anyone's text, safe as content or as an attribute."""
     return escape(printable(text))
 
@@ -33,5 +33,5 @@ def rule(x: float, y: float, length: float, colour: str, thickness: float) -> st
 def document(width: float, height: float, size: str, title: str, content: str) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:g} {height:g}" {size} role="img" '
-        f'font-family="{SERIF}" fill-rule="evenodd"><title>{words(title)}</title>{content}</svg>'
+        f'font-family="{SERIF}" fill-rule="evenodd"><title>{escaped(title)}</title>{content}</svg>'
     )

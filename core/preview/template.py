@@ -64,20 +64,20 @@ def _text(
     role, seed = outlines[index].element.role, random.getrandbits(32)
     if role is Role.TAG:
         return text.tag(outlines[index], seed)
-    setting = set_lines(template, outlines, index, typography)
+    typeset = set_lines(template, outlines, index, typography)
     match role:
         case Role.TITLE:
-            return text.display_type(setting, dummy_copy.HEADLINES, seed, INK, bold=True)
+            return text.display_type(typeset, dummy_copy.HEADLINES, seed, INK, bold=True)
         case Role.SUBTITLE:
-            return text.display_type(setting, dummy_copy.SUBTITLES, seed, "#4d4a46", bold=False)
+            return text.display_type(typeset, dummy_copy.SUBTITLES, seed, "#4d4a46", bold=False)
         case Role.QUOTE:
-            return text.display_type(setting, dummy_copy.QUOTES, seed, ACCENT, bold=False)
+            return text.display_type(typeset, dummy_copy.QUOTES, seed, ACCENT, bold=False)
         case Role.LEAD:
-            return text.running_text(setting, random, "#57534e", 0.42, paragraphs=False)
+            return text.running_text(typeset, random, "#57534e", 0.42, paragraphs=False)
         case Role.CAPTION:
-            return text.running_text(setting, random, "#6f8797", 0.3, paragraphs=False)
+            return text.running_text(typeset, random, "#6f8797", 0.3, paragraphs=False)
         case _:
-            return text.running_text(setting, random, GREY, 0.36, paragraphs=True)
+            return text.running_text(typeset, random, GREY, 0.36, paragraphs=True)
 
 
 def _lies_on(frame: Outline, under: Outline) -> bool:
@@ -85,7 +85,7 @@ def _lies_on(frame: Outline, under: Outline) -> bool:
 
 
 def _shape(frame: Outline, paint: str) -> str:
-    return area((frame.element.polygon, *frame.element.holes), paint)
+    return area(frame.element.rings, paint)
 
 
 def _label(frame: Outline) -> str:

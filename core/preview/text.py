@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from core.fit.outline import Outline
-from core.fit.typesetting import Setting
+from core.fit.typesetting import Typeset
 from core.preview.dummy_copy import TAGS, Phrases
 from core.preview.svg import ACCENT, SANS, number, rule
 
@@ -13,21 +13,21 @@ _LIGHT_WIDTH = 0.96  # of Times Italic against Times Bold
 _MOST_DISPLAY_LINES = 40
 
 
-def _lines(setting: Setting) -> Iterator[tuple[float, float, float]]:
+def _lines(typeset: Typeset) -> Iterator[tuple[float, float, float]]:
     """The left end, middle height and length of each line, in reading order."""
-    for _, top, left, right, count in setting.blocks:
+    for _, top, left, right, count in typeset.blocks:
         for line in range(count):
-            yield left, top + (line + 0.5) * setting.pitch, right - left
+            yield left, top + (line + 0.5) * typeset.pitch, right - left
 
 
-def display_type(setting: Setting, phrases: Phrases, seed: int, colour: str, *, bold: bool) -> str:
-    slots = list(_lines(setting))[:_MOST_DISPLAY_LINES]
+def display_type(typeset: Typeset, phrases: Phrases, seed: int, colour: str, *, bold: bool) -> str:
+    slots = list(_lines(typeset))[:_MOST_DISPLAY_LINES]
     if not slots:
         return ""
-    size = setting.pitch * (0.94 if bold else 0.86)
+    size = typeset.pitch * (0.94 if bold else 0.86)
     narrowing = 1.0 if bold else _LIGHT_WIDTH
     lines, scale = phrases.fill([length / size / narrowing for _, _, length in slots], seed)
-    size = min(size * scale, setting.pitch * _LARGEST_TYPE)
+    size = min(size * scale, typeset.pitch * _LARGEST_TYPE)
     # `textLength` holds the line to its frame where a wider face stands in for Times.
     texts = "".join(
         f'<text x="{number(x)}" y="{number(y + 0.25 * size)}" lengthAdjust="spacingAndGlyphs" '
@@ -38,9 +38,9 @@ def display_type(setting: Setting, phrases: Phrases, seed: int, colour: str, *, 
     return f'<g font-size="{size:.2f}" {face} fill="{colour}">{texts}</g>'
 
 
-def running_text(setting: Setting, random: Random, colour: str, weight: float, *, paragraphs: bool) -> str:
+def running_text(typeset: Typeset, random: Random, colour: str, weight: float, *, paragraphs: bool) -> str:
     """One stroke a line, `weight` of the pitch thick. Tenths of a millimetre keep the path short."""
-    lines = list(_lines(setting))
+    lines = list(_lines(typeset))
     moves, pen_x, pen_y = [], 0, 0
     left_in_paragraph, indent = random.randint(4, 9), 0.0
     for place, (x, y, length) in enumerate(lines, 1):
@@ -50,7 +50,7 @@ def running_text(setting: Setting, random: Random, colour: str, weight: float, *
             length *= random.uniform(0.55, 0.85)
         elif paragraphs and left_in_paragraph <= 0 and place < len(lines) - 1:
             length *= random.uniform(0.3, 0.8)
-            left_in_paragraph, indent = random.randint(4, 10), min(setting.pitch, lines[place][2] / 4)
+            left_in_paragraph, indent = random.randint(4, 10), min(typeset.pitch, lines[place][2] / 4)
         start, level, run = int(10 * x + 0.5), int(10 * y + 0.5), int(10 * length + 0.5)
         moves.append(f"m{start - pen_x} {level - pen_y}h{run}")
         pen_x, pen_y = start + run, level
@@ -58,7 +58,7 @@ def running_text(setting: Setting, random: Random, colour: str, weight: float, *
         return ""
     return (
         f'<path d="{"".join(moves)}" transform="scale(.1)" fill="none" stroke="{colour}" '
-        f'stroke-width="{number(10 * weight * setting.pitch)}"/>'
+        f'stroke-width="{number(10 * weight * typeset.pitch)}"/>'
     )
 
 

@@ -37,7 +37,7 @@ class Outlines(NamedTuple):
 
 def outline(templates: Sequence[Template]) -> Outlines:
     elements = [e for t in templates for e in sorted(t.elements, key=lambda e: ROLE_INDEX[e.role])]
-    rings = [ring for e in elements for ring in (e.polygon, *e.holes)]
+    rings = [ring for e in elements for ring in e.rings]
     sides = np.array([(t.width, t.height) for t in templates]).reshape(-1, 2)
     roles = np.array([ROLE_INDEX[e.role] for e in elements], dtype=np.int64)
     template_of = owners([len(t.elements) for t in templates])

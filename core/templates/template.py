@@ -42,6 +42,11 @@ class Element(Value, validate_by_name=True, serialize_by_alias=True):
     chars: Count | None = Field(None, description="The stated capacity, in characters")
 
     @property
+    def rings(self) -> tuple[tuple[Point, ...], ...]:
+        """The polygon, then its holes."""
+        return self.polygon, *self.holes
+
+    @property
     def shape(self) -> shapely.Polygon:
         return shapely.Polygon(self.polygon, self.holes)
 
@@ -80,7 +85,7 @@ class Template(Value):
     def _holds_its_elements(self) -> Self:
         if not self.elements:
             raise ValueError("elements: a template needs at least one")
-        if sum(len(ring) for e in self.elements for ring in (e.polygon, *e.holes)) > MAX_POINTS:
+        if sum(len(ring) for e in self.elements for ring in e.rings) > MAX_POINTS:
             raise ValueError(f"elements: more than {MAX_POINTS:,} points in all")
         for index, element in enumerate(self.elements):
             for along, side in zip(

@@ -1,4 +1,4 @@
-"""The text in frames, as far as it tells what they are for, and the XML structure laid over it."""
+"""The text in frames, as far as it tells what they are for."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
