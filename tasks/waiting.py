@@ -22,16 +22,10 @@ def wait_until_served(
     catalogue: Catalogue, stored: CatalogueManifest, progress: Progress = unreported, *, whole: bool = False
 ) -> CatalogueManifest:
     """Return once `stored` is published; with `whole`, once no template still waits for its distances."""
-
-    def is_served(manifest: CatalogueManifest) -> bool:
-        return manifest.serves_since(stored) and not (
-            whole and manifest.published and manifest.published.waiting
-        )
-
     if has_workers():
         patience = STALL_SECONDS + _MORE_PER_TEMPLATE * len(catalogue.view(catalogue.collection).live)
         seen, since = None, time.monotonic()
-        while not is_served(manifest := catalogue.read()):
+        while not (manifest := catalogue.read()).serves_since(stored, whole=whole):
             plan = manifest.space.plan if manifest.space else None
             if (state := (manifest.space, plan and report_blocks(catalogue, plan, progress))) != seen:
                 seen, since = state, time.monotonic()
@@ -43,6 +37,6 @@ def wait_until_served(
         else:
             hurry_servers(catalogue.name)
             return manifest
-    while not is_served(manifest := settle(catalogue, progress, computing=True)):
+    while not (manifest := settle(catalogue, progress, computing=True)).serves_since(stored, whole=whole):
         pass  # what came while one plan was open gets the next
     return manifest

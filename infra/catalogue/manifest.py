@@ -124,9 +124,11 @@ class CatalogueManifest(Manifest):
             return self.space is not None
         return self.published.basis != self.basis or self.published.waiting > 0 or not self.published.sound
 
-    def serves_since(self, stored: "CatalogueManifest") -> bool:
-        """Whether what `stored` held is served, but for templates that still wait for their distances."""
-        return not self.unpublished or bool(self.published and self.published.generation >= stored.generation)
+    def serves_since(self, stored: "CatalogueManifest", *, whole: bool) -> bool:
+        """Whether what `stored` held is served; unless `whole`, templates may still wait for distances."""
+        if self.published is None or (whole and self.published.waiting):
+            return not self.unpublished
+        return not self.unpublished or self.published.generation >= stored.generation
 
     @property
     def serves(self) -> bool:

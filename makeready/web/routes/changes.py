@@ -61,7 +61,7 @@ class Retired(Stored):
 def add_templates(request: NewTemplates) -> Response:
     """Add or replace templates. One bad template stores nothing."""
     records = request.records()
-    return _change(request, adding(lambda: records))
+    return _change(request, adding(lambda: records), whole=True)
 
 
 @router.serves("DELETE", "/v1/templates/{id}", OneTemplate, {200: Retired, 202: Retired})
@@ -76,7 +76,7 @@ def retire_templates(request: RetireTemplates) -> Response:
     return _change(request, retiring(request.ids))
 
 
-def _change(request: Addressed, edit: Edit) -> Response:
+def _change(request: Addressed, edit: Edit, *, whole: bool = False) -> Response:
     catalogue = open_catalogue(request.catalogue)
     edited = store_edit(catalogue, edit)
     try:
@@ -89,11 +89,8 @@ def _change(request: Addressed, edit: Edit) -> Response:
             settle(catalogue)
 
     def state(manifest: CatalogueManifest) -> Stored:
-        waiting = catalogue.waiting(manifest)
-        # Distances are stored a moment before the version that serves them.
-        whole = not waiting and not (manifest.published and manifest.published.waiting)
-        served = whole and manifest.serves_since(edited.manifest)
-        return Stored(version=manifest.version, waiting=waiting, served=served)
+        served = manifest.serves_since(edited.manifest, whole=whole)
+        return Stored(version=manifest.version, waiting=catalogue.waiting(manifest), served=served)
 
     while not (reached := catalogue.view(state))["served"] and time.monotonic() < deadline:
         time.sleep(_POLL_SECONDS)

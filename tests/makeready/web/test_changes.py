@@ -1,0 +1,18 @@
+import json
+
+from makeready.web.routes import changes
+from tests.support.catalogues import add, ask, brief, ids, sample
+
+
+def test_a_retirement_does_not_wait_for_a_large_import(service, monkeypatch):
+    add(sample(10))
+    retired = ids(ask())[0]
+    monkeypatch.setattr("tasks.derive.rows.PAIRS_AT_ONCE", 0)  # so it waits for a gpu worker, and none runs
+    monkeypatch.setattr(changes, "send", lambda task, argument: task(argument))
+    monkeypatch.setattr(changes, "_PATIENCE_SECONDS", 0)
+    assert changes.add_templates(changes.NewTemplates(templates=[brief("late")])).status_code == 202
+
+    response = changes.retire_template(changes.OneTemplate(id=retired))
+    assert retired not in ids(ask(n=20))
+    assert response.status_code == 200
+    assert json.loads(response.body) == {"retired": 1, "version": 2, "waiting": 1, "served": True}
