@@ -1,5 +1,6 @@
 """The process's settings, from `MAKEREADY_*` environment variables."""
 
+import os
 import re
 from contextlib import suppress
 from functools import cache
@@ -24,6 +25,7 @@ class Settings(BaseSettings):
     timezone: ZoneInfo | None = None  # the newsroom's; by default this machine's
     night_hour: int = Field(3, ge=0, le=23)
     lease_seconds: float = Field(15, ge=1)  # a job whose worker is silent this long is taken over
+    text_models: str = ""  # those that a news training sent as a message may name, separated by commas
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
     @field_validator("broker_url")
@@ -55,3 +57,9 @@ def settings() -> Settings:
     except ValidationError as error:
         field, _, cause = describe(error).partition(":")
         raise InvalidInput(f"MAKEREADY_{field.upper()}:{cause}") from None
+
+
+def change_settings(**variables: str) -> None:
+    """Through the environment, so that the processes this one starts have them too."""
+    os.environ.update(variables)
+    settings.cache_clear()

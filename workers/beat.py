@@ -1,6 +1,7 @@
 """Keeping the schedule. It has no state to lose: every periodic job asks the store what is owed."""
 
 import logging
+import signal
 import threading
 import time
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 
 from beat_schedule import SCHEDULE
 from core.errors import Unavailable
+from infra.logs import log_as
 from infra.queue.chore import Nothing
 from infra.queue.lease import shutting_down
 from infra.queue.sending import backlog, in_background, send
@@ -15,6 +17,19 @@ from infra.queue.sending import backlog, in_background, send
 log = logging.getLogger(__name__)
 
 _MOST_WAITING = 200  # while the workers are away, more reminders would only pile up
+
+
+def run_beat() -> None:
+    """Until a signal comes."""
+    from infra.queue.app import broker_url  # Celery is slow to import, and a server may need none
+
+    broker_url()  # with none, this process would do the jobs itself
+    log_as("beat")
+    stopped = threading.Event()
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: stopped.set())
+    log.info("ready")
+    keep_schedule(stopped)
 
 
 def keep_schedule(stopped: threading.Event) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from celery import signals
 from celery.worker.consumer import consumer
 
+from core.catalogue.settings import DEFAULT_CATALOGUE
 from infra.queue.task import TASKS, Queue
 from workers.health import PROBE
 
@@ -44,7 +45,7 @@ def _outcome(args: Any, reply: Mapping[str, Any]) -> dict[str, Any]:
     if "error" in reply:
         return {"error": reply["error"]["code"]}
     numbers = {name: value for name, value in reply.items() if isinstance(value, int)}
-    return {"catalogue": (args[0] if args else {}).get("catalogue", "default"), "reply": numbers}
+    return {"catalogue": (args[0] if args else {}).get("catalogue", DEFAULT_CATALOGUE), "reply": numbers}
 
 
 def _without_contents(record: logging.LogRecord) -> bool:

@@ -1,6 +1,5 @@
 """The main job from end to end, in a store of its own."""
 
-import os
 import tempfile
 from pathlib import Path
 from typing import Annotated
@@ -30,7 +29,7 @@ def demo(
     """Recommend from a sample catalogue or your files, and draw the list. Your own store is left alone."""
     from core.preview.sheet import Row, render_sheet
     from core.samples.templates import sample_catalogue
-    from infra.settings import settings
+    from infra.settings import change_settings
     from tasks.recommend import recommend
     from tasks.templates import adding
 
@@ -43,8 +42,7 @@ def demo(
         request_file, {"catalogue": "default"} | ({} if templates or request_file else _SAMPLE_REQUEST)
     )
     with tempfile.TemporaryDirectory(prefix="makeready-demo-") as store:
-        os.environ.update(MAKEREADY_STORE=store, MAKEREADY_BROKER_URL="")
-        settings.cache_clear()
+        change_settings(MAKEREADY_STORE=store, MAKEREADY_BROKER_URL="")
         apply(named("default"), adding(lambda: records), whole=True)
         if usage_table:
             usage(usage_table)

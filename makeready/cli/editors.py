@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from makeready.cli.console import count, report
+from makeready.cli.models import see_through
 from makeready.cli.options import CatalogueOption, JsonOption
 
 commands = typer.Typer()
@@ -13,7 +14,6 @@ commands = typer.Typer()
 @commands.command("learn-tastes")
 def learn_tastes(catalogue: CatalogueOption = "default", as_json: JsonOption = False) -> None:
     """Learn editors' habits from their recorded uses now, without waiting for the schedule."""
-    from makeready.cli.models import see_through
     from tasks.editors import learn_tastes
 
     reply = see_through(learn_tastes, {"catalogue": catalogue})

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from makeready.cli.changes import read_templates
 from makeready.cli.console import count, progress_bar, report
 from makeready.cli.options import CatalogueOption, JsonOption, check_writable, mending, named
 
@@ -26,7 +27,6 @@ def distances(
     import numpy as np
 
     from core.catalogue.holdings import refuse_past_limit
-    from makeready.cli.changes import read_templates
 
     target = named(catalogue)
     check_writable(out)

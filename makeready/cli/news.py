@@ -1,6 +1,5 @@
 """Commands about news for readers."""
 
-import os
 import tempfile
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from core.errors import InvalidInput
 from makeready.cli.console import count, print_json, print_table, progress_bar, remark, report
 from makeready.cli.options import CatalogueOption, JsonOption, read_file, read_object, source_name
 
@@ -82,7 +82,6 @@ def recommend(
     as_json: JsonOption = False,
 ) -> None:
     """Recommend stories to a reader. Options override the file."""
-    from core.errors import InvalidInput
     from tasks.news.recommend import RecommendNews, recommend_news
 
     # An option takes one word, so the rest of `--history A B C` arrive as arguments.
@@ -146,15 +145,14 @@ def demo(text_model: TextModelOption = None) -> None:
     from core.formats.mind import read_mind_folder
     from core.news.event_files import read_impressions, read_stories
     from core.samples.clicks import ClickLogConfig, write_click_logs
-    from infra.settings import settings
+    from infra.settings import change_settings
     from tasks.news.events import add_stories as add
     from tasks.news.events import record_impressions as record
     from tasks.news.recommend import RecommendNews, recommend_news
 
     with tempfile.TemporaryDirectory(prefix="makeready-demo-") as scratch:
         earlier, later, figures = Path(scratch, "train"), Path(scratch, "test"), {}
-        os.environ.update(MAKEREADY_STORE=f"{scratch}/store", MAKEREADY_BROKER_URL="")
-        settings.cache_clear()
+        change_settings(MAKEREADY_STORE=f"{scratch}/store", MAKEREADY_BROKER_URL="")
         write_click_logs(Path(scratch), ClickLogConfig(**_DEMO_LOG))
         for name, model in (("NRMS", "nrms"), ("NRMS-Reg", "nrms-reg"), ("Makeready", "nrms-trend")):
             _train(earlier, text_model, {"model": model})

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 from core.errors import Corrupt, InvalidInput, TooLarge
+from makeready.cli.console import progress_bar, remark
 
 if TYPE_CHECKING:
     from infra.catalogue.catalogue import Catalogue
@@ -67,7 +68,6 @@ def mending(catalogue: str, read: Callable[[], T]) -> T:
         return read()
     except Corrupt:
         from core.catalogue.settings import Addressed
-        from makeready.cli.console import progress_bar, remark
         from tasks.repair import repair
 
         remark("The store has a damaged file; repairing it.")

@@ -1,7 +1,5 @@
 """Running the service, and looking after it."""
 
-import signal
-import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -51,19 +49,9 @@ def worker(
 @commands.command()
 def beat() -> None:
     """Send the periodic jobs until stopped. Running two does no harm."""
-    import logging
+    from workers.beat import run_beat
 
-    from infra.logs import log_as
-    from infra.queue.app import broker_url
-    from workers.beat import keep_schedule
-
-    broker_url()
-    log_as("beat")
-    stopped = threading.Event()
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda *_: stopped.set())
-    logging.getLogger("workers.beat").info("ready")
-    keep_schedule(stopped)
+    run_beat()
 
 
 @commands.command()

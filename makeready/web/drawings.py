@@ -3,13 +3,14 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from core.catalogue.collection import Collection, Entry
 from core.fit.settings import Typography
 from core.preview.template import render_template
 from infra.catalogue.catalogue import open_catalogue
 from infra.catalogue.manifest import CatalogueManifest
+from infra.once import Once
 from infra.settings import settings
 from infra.store.follower import Follower
 
@@ -39,7 +40,7 @@ def _drawn(entry: Entry, typography: Typography, labels: bool) -> str:
     return render_template(entry.template(), typography, labels=labels)
 
 
-@cache
+@Once
 def _drawings(store: str) -> Follower[CatalogueManifest, Drawings]:
     return Follower(open_catalogue, _load)
 

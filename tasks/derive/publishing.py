@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from core.arrays import Indices
-from core.catalogue.clusters import join
+from core.catalogue.clusters import UNPLACED, join
 from core.catalogue.collection import Entry
 from core.catalogue.measuring import profile
 from core.catalogue.profiles import Profile, Profiles
@@ -42,7 +42,7 @@ class Publication:
         layouts = [served.layout for served in profiles]
         in_matrix = np.array([rows[layout] for layout in layouts], np.intp)
         clustering = clustering_of(catalogue, space, layouts)
-        if (clustering.labels < 0).any():
+        if (clustering.labels == UNPLACED).any():
             clustering = join(
                 catalogue.distances(space.strips, in_matrix), settings.cluster_threshold, clustering
             )

@@ -70,6 +70,6 @@ def test_a_server_with_no_broker_does_it_all_itself(inputs, tmp_path):
 
 
 @pytest.mark.parametrize(("listed", "default"), [("", DEFAULT_TEXT_MODEL), ("ours, theirs", "ours")])
-def test_the_default_text_model_is_the_operators_first(monkeypatch, listed, default):
-    monkeypatch.setenv("MAKEREADY_TEXT_MODELS", listed)
+def test_the_default_text_model_is_the_operators_first(configure, listed, default):
+    configure(MAKEREADY_TEXT_MODELS=listed)
     assert allowed_text_model(None, None) == allowed_text_model(default, None) == default
