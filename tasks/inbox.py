@@ -20,7 +20,7 @@ from infra.catalogue.catalogue import Catalogue, open_catalogue
 from infra.catalogue.manifest import CatalogueManifest
 from infra.queue.chore import chore
 from infra.queue.sending import hint
-from infra.store.objects import Listed
+from infra.store.objects import INBOX, Listed
 from infra.store.opening import store
 from infra.store.versioned import Draft
 from tasks.edits import holdings_of, with_holdings
@@ -29,7 +29,6 @@ from tasks.templates import adding
 
 log = logging.getLogger(__name__)
 
-INBOX = "inbox/"
 REASON = ".rejected.txt"
 KEEP_TAKEN_SECONDS = 3_600
 _UNFINISHED = (".tmp", ".part", ".partial", ".crdownload", ".filepart")

@@ -8,7 +8,7 @@ from core.catalogue.standing import Standing
 from core.usage.counts import count_usage
 from core.usage.ledger import Ledger
 from infra.catalogue.catalogue import Catalogue
-from infra.catalogue.loose_uses import loose_uses
+from infra.catalogue.loose_uses import loose_use_files, loose_uses
 from infra.catalogue.manifest import CatalogueManifest, Space
 from infra.store.jobs import Job
 
@@ -55,7 +55,7 @@ def status(catalogue: Catalogue) -> dict[str, Any]:
             "waiting": catalogue.waiting(manifest),
             "clusters": served.clusters if served else 0,
             "uses": len(catalogue.ledger(manifest)),
-            "uses_to_count": len(catalogue.store.scan(f"{catalogue.prefix}uses/")),
+            "uses_to_count": len(loose_use_files(catalogue)),
             "model": _model(manifest.space),
             "next_model": _model(manifest.next_space),
             "earlier_models": [_model(space) for space in manifest.earlier],

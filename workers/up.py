@@ -1,7 +1,6 @@
 """The whole service on one machine: its servers, every worker, the beat and the page."""
 
 import logging
-import os
 import shlex
 import signal
 import subprocess
@@ -21,7 +20,8 @@ from infra.queue.broker import depth
 from infra.queue.task import Queue
 from infra.servers.local import HOST, LocalServer
 from infra.servers.site import Site, occupy
-from infra.settings import settings
+from infra.settings import change_settings, settings
+from infra.store.objects import CATALOGUES
 from infra.store.opening import open_store, store
 from workers.health import check
 from workers.roles import ROLES
@@ -40,8 +40,7 @@ def run_service(folder: Path, page_port: int | None, announce: Callable[[str], N
 
     with occupy(folder, page_port) as site, ExitStack() as stops:
         description = _describe(site)
-        os.environ.update(site.environment)
-        settings.cache_clear()
+        change_settings(**site.environment)
         log_as("up")
 
         servers = [Child(name, partial(_start_server, server)) for name, server in site.servers.items()]
@@ -50,7 +49,7 @@ def run_service(folder: Path, page_port: int | None, announce: Callable[[str], N
         stops.callback(stop_all, list(children), lambda: signals.count(signal.SIGINT) > 1)  # these go first
         for server in servers:
             server.start()
-        store().folders("catalogues/")  # if what the user named is out of reach, say so and stop
+        store().folders(CATALOGUES)  # if what the user named is out of reach, say so and stop
         depth("recommend")
 
         starting, deadline = dict(children), time.monotonic() + _START_SECONDS
@@ -136,7 +135,7 @@ def _describe(site: Site) -> str:
         f"  Data   {site.folder}",
         f"Point the command line at it with: . {shlex.quote(str(site.env_file))}",
     ]
-    if site.own_minio and "://" not in given.store and open_store(given.store).folders("catalogues/"):
+    if site.own_minio and "://" not in given.store and open_store(given.store).folders(CATALOGUES):
         lines.append(
             "What you imported without the service is in another store. To serve that one instead: "
             f"MAKEREADY_STORE={shlex.quote(given.store)} makeready up"

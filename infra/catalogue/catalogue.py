@@ -15,7 +15,7 @@ from core.usage.ledger import Ledger
 from infra.catalogue.manifest import CatalogueManifest, Published, Space, Strip
 from infra.once import Once
 from infra.store.jobs import JobBoard
-from infra.store.objects import ObjectStore
+from infra.store.objects import CATALOGUES, ObjectStore
 from infra.store.opening import store
 from infra.store.scratch import Scratch
 from infra.store.versioned import Draft, Versioned
@@ -23,12 +23,10 @@ from infra.store.versioned import Draft, Versioned
 if TYPE_CHECKING:
     from core.gmn.encodings import Encodings
 
-_FOLDER = "catalogues/"
-
 
 class Catalogue(Versioned[CatalogueManifest]):
     def __init__(self, store: ObjectStore, name: str) -> None:
-        super().__init__(store, f"{_FOLDER}{name}/", CatalogueManifest)
+        super().__init__(store, f"{CATALOGUES}{name}/", CatalogueManifest)
         self.name = name
         self.jobs = JobBoard(store, self.prefix)
         # Threads take turns at each space, so whoever comes second finds the work done.
@@ -105,4 +103,4 @@ _opened = Once(Catalogue)
 
 
 def all_catalogues() -> list[Catalogue]:
-    return [open_catalogue(name) for name in store().folders(_FOLDER)]
+    return [open_catalogue(name) for name in store().folders(CATALOGUES)]

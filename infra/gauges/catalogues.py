@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from core.errors import Corrupt, Incompatible, InvalidInput, error_from
 from infra.catalogue.catalogue import Catalogue, all_catalogues
+from infra.catalogue.loose_uses import loose_use_files
 from infra.catalogue.manifest import CatalogueManifest, Space
 from infra.gauges.readings import Gauge, Reading
 from infra.news.archive import open_news
@@ -42,7 +43,7 @@ def _state(catalogue: Catalogue) -> Iterator[Reading]:
     reports = catalogue.damage_key, open_news(catalogue.name).damage_key
     yield DAMAGED.reads(any(catalogue.store.get(report) for report in reports))
     yield from _version(manifest)
-    uses, now = catalogue.store.scan(f"{catalogue.prefix}uses/"), time.time()
+    uses, now = loose_use_files(catalogue), time.time()
     yield UNCOUNTED.reads(len(uses))
     yield UNCOUNTED_AGE.reads(now - min((use.modified for use in uses), default=now))
     jobs = catalogue.jobs.all()

@@ -8,7 +8,7 @@ from core.errors import NotFound
 from core.formats.mind import BEHAVIORS, NEWS, read_mind
 from core.news.log import DAY, ClickLog
 from infra.news.archive import NewsArchive
-from infra.store.scratch import Scratch
+from infra.store.scratch import Scratch, scratch_files
 
 _VOUCHED = "text-model.txt"
 
@@ -42,10 +42,10 @@ def drop_log(news: NewsArchive, id: str, *, done_with: str) -> None:
 
 
 def drop_abandoned_logs(news: NewsArchive) -> None:
-    files = news.store.scan(f"{news.prefix}work/")
+    files = scratch_files(news.store, news.prefix)
     in_use = _in_use(news) if files else set()
-    for file in files:
-        if file.modified < time.time() - DAY and file.key.split("/")[-2] not in in_use:
+    for file, log in files.items():
+        if file.modified < time.time() - DAY and log not in in_use:
             news.store.delete(file.key)
 
 

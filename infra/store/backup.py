@@ -10,14 +10,14 @@ from pydantic import ConfigDict
 from core.errors import Corrupt, InvalidInput
 from core.progress import Progress, unreported
 from infra.store.artifacts import Artifact, Artifacts
-from infra.store.objects import Conflict, Listed, ObjectStore
+from infra.store.objects import CATALOGUES, INBOX, Conflict, Listed, ObjectStore
 from infra.store.opening import open_store
-from infra.store.versioned import Manifest, Versioned
+from infra.store.scratch import WORK
+from infra.store.versioned import ARTIFACTS, DAMAGE_REPORT, MANIFEST, Manifest, Versioned
 
-_CATALOGUES, _INBOX, _MANIFEST = "catalogues/", "inbox/", "manifest.json"
 _UNFINISHED = "copy-unfinished.txt"
 # Artifacts come with their manifest, and work in progress is done again.
-_NOT_LOOSE = {_MANIFEST, "artifacts", "work", "damage-reported.txt"}
+_NOT_LOOSE = {MANIFEST, ARTIFACTS, WORK, DAMAGE_REPORT}
 
 
 class _AnyManifest(Manifest):
@@ -46,13 +46,13 @@ def copy_store(source_address: str, target_address: str, progress: Progress = un
 
     # A use moves from loose into the manifest, so it is looked for in that order: at worst it is in both.
     loose = {key: stored.data for key in filter(_is_loose, _keys(source)) if (stored := source.get(key))}
-    prefixes = [key.removesuffix(_MANIFEST) for key in _keys(source) if key.endswith(f"/{_MANIFEST}")]
+    prefixes = [key.removesuffix(MANIFEST) for key in _keys(source) if key.endswith(f"/{MANIFEST}")]
     versions = {prefix: _copy_artifacts(source, target, prefix, progress) for prefix in prefixes}
 
     # Written in the other order, so that workers already running on the target find whole catalogues.
     for prefix, version in versions.items():
         try:
-            target.swap(prefix + _MANIFEST, version.manifest.model_dump_json().encode(), None)
+            target.swap(prefix + MANIFEST, version.manifest.model_dump_json().encode(), None)
         except Conflict:
             raise InvalidInput(
                 f"{target_address} was written to during the copy; copy to an unused one"
@@ -77,7 +77,7 @@ def _refuse_unless_fit(
 
 
 def _holds_anything(store: ObjectStore) -> bool:
-    return bool(store.scan(_CATALOGUES) or store.scan(_INBOX))
+    return bool(store.scan(CATALOGUES) or store.scan(INBOX))
 
 
 def _copy_artifacts(source: ObjectStore, target: ObjectStore, prefix: str, progress: Progress) -> _Version:
@@ -89,7 +89,7 @@ def _copy_artifacts(source: ObjectStore, target: ObjectStore, prefix: str, progr
         fields = manifest.model_dump()
         artifacts = list(dict.fromkeys(_artifacts_in(fields)))
         for done, artifact in enumerate(artifacts):
-            progress(f"Copying {prefix.removeprefix(_CATALOGUES).rstrip('/')}", done, len(artifacts))
+            progress(f"Copying {prefix.removeprefix(CATALOGUES).rstrip('/')}", done, len(artifacts))
             if not _is_plain(artifact.key):
                 raise Corrupt(f"{versioned.manifest_key} names a file outside its folder")
             if artifact not in copied:
@@ -108,7 +108,7 @@ def _copy_artifacts(source: ObjectStore, target: ObjectStore, prefix: str, progr
 def _copy_inbox(source: ObjectStore, target: ObjectStore, taken: set[Listed]) -> int:
     """A copy has a new date, so a file that was taken would be taken again, and undo later changes."""
     copied = 0
-    for file in sorted(set(source.scan(_INBOX)) - taken, key=lambda file: (file.modified, file.key)):
+    for file in sorted(set(source.scan(INBOX)) - taken, key=lambda file: (file.modified, file.key)):
         if _is_plain(file.key) and (stored := source.get(file.key)):
             target.put(file.key, stored.data)
             copied += 1
@@ -125,7 +125,7 @@ def _artifacts_in(value: Any) -> Iterator[Artifact]:
 
 
 def _keys(store: ObjectStore) -> list[str]:
-    return [item.key for item in store.scan(_CATALOGUES) if _is_plain(item.key)]
+    return [item.key for item in store.scan(CATALOGUES) if _is_plain(item.key)]
 
 
 def _is_loose(key: str) -> bool:

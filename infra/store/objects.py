@@ -7,6 +7,8 @@ from typing import IO, NamedTuple, Protocol, TypeVar
 
 from core.errors import Unavailable
 
+CATALOGUES, INBOX = "catalogues/", "inbox/"  # a store's top folders
+
 T = TypeVar("T")
 _PATIENCE_SECONDS = 120
 

@@ -2,14 +2,21 @@
 
 import hashlib
 
-from infra.store.objects import ObjectStore
+from infra.store.objects import Listed, ObjectStore
+
+WORK = "work"
+
+
+def scratch_files(store: ObjectStore, prefix: str) -> dict[Listed, str]:
+    """Every file of work in progress, with the name of the work that it belongs to."""
+    return {file: file.key.split("/")[-2] for file in store.scan(f"{prefix}{WORK}/")}
 
 
 class Scratch:
     """The files of one piece of work. Each key ends in its checksum; a damaged file counts as not done."""
 
     def __init__(self, store: ObjectStore, prefix: str, work: str) -> None:
-        self._store, self._folder = store, f"{prefix}work/{work}/"
+        self._store, self._folder = store, f"{prefix}{WORK}/{work}/"
 
     def put(self, name: str, data: bytes) -> None:
         older, key = self._keys(name), self._key(name, data)

@@ -21,6 +21,7 @@ from infra.store.artifacts import Artifact, Artifacts
 from infra.store.objects import Conflict, ObjectStore, until_unopposed
 
 FORMAT = 1
+MANIFEST, ARTIFACTS, DAMAGE_REPORT = "manifest.json", "artifacts", "damage-reported.txt"
 _REQUESTS_REMEMBERED, _SECONDS_REMEMBERED = 200, 900  # whichever is more
 
 
@@ -73,7 +74,7 @@ class Draft:
         digest = hashlib.sha256(data).hexdigest()
         if over and over.sha256 == digest:
             return over
-        key = f"artifacts/{self.epoch}-{digest[:20]}-{name}"
+        key = f"{ARTIFACTS}/{self.epoch}-{digest[:20]}-{name}"
         artifact = Artifact(key=key, sha256=digest, size=len(data), copied=copied)
         if artifact not in self._written:
             self._artifacts.put(artifact, data)
@@ -85,8 +86,8 @@ class Versioned(Generic[M]):
     def __init__(self, store: ObjectStore, prefix: str, manifest_type: type[M]) -> None:
         self.store, self.prefix = store, prefix
         self.artifacts = Artifacts(store, prefix)
-        self.manifest_key = f"{prefix}manifest.json"
-        self.damage_key = f"{prefix}damage-reported.txt"
+        self.manifest_key = prefix + MANIFEST
+        self.damage_key = prefix + DAMAGE_REPORT
         self._type = manifest_type
         self._last: tuple[M, str | None] = manifest_type(), None
         self._loaded: dict[tuple[Artifact, object], Any] = {}
@@ -129,7 +130,7 @@ class Versioned(Generic[M]):
 
     def clean(self) -> int:
         """Delete the artifacts that the manifest no longer names, and say how many."""
-        folder = f"{self.prefix}artifacts/"
+        folder = f"{self.prefix}{ARTIFACTS}/"
         stored = {item.key.removeprefix(self.prefix) for item in self.store.scan(folder)}
         manifest = self.read()
         if not manifest.generation or stored <= _keys(manifest):  # with no manifest, all would look unused
@@ -186,5 +187,5 @@ def _keys(manifest: Manifest) -> set[str]:
 
 
 def _epoch(key: str) -> float:
-    number = key.removeprefix("artifacts/").partition("-")[0]
+    number = key.removeprefix(f"{ARTIFACTS}/").partition("-")[0]
     return int(number) if number.isdecimal() else float("inf")  # not ours: leave it
