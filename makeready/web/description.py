@@ -29,8 +29,14 @@ class Failure(TypedDict):
     error: Cause
 
 
-def operation(method: str, path: str, takes: type[Value] | None, gives: Mapping[int, Any]) -> dict[str, Any]:
-    """The arguments that describe a route to FastAPI."""
+def operation(
+    method: str,
+    path: str,
+    takes: type[Value] | None,
+    gives: Mapping[int, Any],
+    form: Mapping[str, Any] | None = None,
+) -> dict[str, Any]:
+    """The arguments that describe a route to FastAPI. With a `form` for its body, `takes` is its query."""
     described: dict[str, Any] = {"security": []} if path in HEALTH_CHECKS else {}
     if takes:
         schema = _schema(takes)
@@ -42,9 +48,12 @@ def operation(method: str, path: str, takes: type[Value] | None, gives: Mapping[
                 "schema": field,
             }
             for name, field in schema["properties"].items()
-            if method != "POST" or name == "catalogue"
+            if method != "POST" or form or name == "catalogue"
         ]
-        if method == "POST":
+        if form:
+            content = {"multipart/form-data": {"schema": form}}
+            described["requestBody"] = {"required": True, "content": content}
+        elif method == "POST":
             described["requestBody"] = {"required": "required" in schema, "content": _content(takes)}
     replies: list[tuple[int | str, Any]] = [*gives.items(), ("4XX", Failure), (503, Failure)]
     return {

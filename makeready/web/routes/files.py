@@ -4,7 +4,6 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.types import Message
 from typing_extensions import TypedDict
 
 from core.catalogue.holdings import refuse_past_limit
@@ -16,7 +15,7 @@ from core.templates.batch import Batch
 from core.templates.template import TemplateRecord
 from core.values import printable
 from infra.queue.task import MAX_UPLOAD_BYTES
-from makeready.web.arguments import read_argument, read_body
+from makeready.web.arguments import read_argument, read_form
 from makeready.web.description import operation
 from makeready.web.drawings import drawings
 from makeready.web.router import Router, json_response
@@ -45,23 +44,11 @@ class Found(TypedDict):
     notes: list[str]
 
 
-_described = operation("POST", _PATH, Addressed, {200: Found})
-_described["openapi_extra"]["requestBody"] = {
-    "required": True,
-    "content": {"multipart/form-data": {"schema": _FORM}},
-}
-
-
-@router.post(_PATH, **_described)
+@router.post(_PATH, **operation("POST", _PATH, Addressed, {200: Found}, _FORM))
 async def read_template_files(request: Request) -> Response:
     """The templates in these files. Nothing is stored."""
-    body = await read_body(request, MAX_UPLOAD_BYTES)
     catalogue = read_argument(Addressed, request, b"").catalogue
-
-    async def replay() -> Message:
-        return {"type": "http.request", "body": body}
-
-    async with Request(request.scope, replay).form(max_files=MAX_TEMPLATES) as form:
+    async with read_form(request, MAX_UPLOAD_BYTES, MAX_TEMPLATES) as form:
         return await run_in_threadpool(_read, catalogue, form)
 
 
