@@ -17,7 +17,7 @@ from redis.client import PubSub
 
 from core.errors import Unavailable
 from core.values import Value
-from infra.queue.app import broker
+from infra.queue.app import broker, reaching_redis, reply_key
 from infra.queue.task import Queue, task
 
 PROBE = "makeready.probe"
@@ -39,18 +39,15 @@ def say_busy(queue: Queue) -> None:
 def check(queue: Queue, seconds: float, host: str | None = None) -> str:
     """Say who consumes the queue, counting only `host` if it is given, or raise `Unavailable`."""
     id, deadline = f"probe-{uuid.uuid4()}", time.monotonic() + seconds
-    reply_key = f"celery-task-meta-{id}"
-    try:
+    with reaching_redis():
         with broker().pubsub() as replies:
-            replies.subscribe(reply_key, _busy_channel(queue))
+            replies.subscribe(reply_key(id), _busy_channel(queue))
             found = None
             while found is None and time.monotonic() < deadline:
                 broker().rpush(queue, probe := _message(queue, id))
                 found = _heard(replies, host)
                 broker().lrem(queue, -1, probe)  # or probes would pile up behind a dead worker
-        broker().delete(reply_key)
-    except RedisError as error:
-        raise Unavailable(f"Redis cannot be reached: {error}") from error
+        broker().delete(reply_key(id))
     if found is None:
         raise Unavailable(f"no worker{f' on {host}' if host else ''} took a message within {seconds:g} s")
     return f"{'every thread is busy' if found.get('busy') else 'consumed'} on {found['host']}"

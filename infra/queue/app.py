@@ -1,13 +1,16 @@
 """The Celery application. Each setting here answers something that Celery or Redis was seen to do."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import redis
 from celery import Celery
 from celery.backends.redis import RedisBackend
+from kombu.exceptions import KombuError
 
-from core.errors import InvalidInput
+from core.errors import InvalidInput, Unavailable
 from infra.once import Once
 from infra.settings import settings
 
@@ -28,6 +31,19 @@ class Replies(RedisBackend):
     def _write(self, key: bytes, reply: str) -> None:
         together = self.client.pipeline(transaction=False)
         together.setex(key, _REPLY_SECONDS, reply).publish(key, reply).execute()
+
+
+def reply_key(id: str) -> str:
+    """Where a task's reply is kept, and the channel on which it is announced."""
+    return f"celery-task-meta-{id}"
+
+
+@contextmanager
+def reaching_redis() -> Iterator[None]:
+    try:
+        yield
+    except (KombuError, redis.RedisError, OSError) as error:
+        raise Unavailable(f"Redis cannot be reached: {error}") from error
 
 
 def broker_url() -> str:

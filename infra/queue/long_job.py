@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from core.catalogue.settings import Addressed
-from core.errors import InvalidInput, MakereadyError, Unavailable, error_from
+from core.errors import InvalidInput, MakereadyError, Unavailable
 from core.progress import Progress, unreported
 from infra.catalogue.catalogue import Catalogue, open_catalogue
 from infra.queue.lease import Interrupted, Lease
 from infra.queue.sending import has_workers, hint
-from infra.queue.task import Deferred, Queue, Reply, request_id, task
+from infra.queue.task import Deferred, Queue, Reply, request_id, task, unless_failed
 from infra.queue.waiting import Patience
 from infra.settings import settings
 from infra.store.jobs import Job
@@ -76,10 +76,8 @@ class LongJob(Generic[J]):
         patience = Patience(self.task.queue)
         while True:
             job = self._want(argument, request) if has_workers() else self._attend(catalogue, job, progress)
-            if job.reply and "error" in job.reply:
-                raise error_from(**job.reply["error"])
             if job.reply is not None:
-                return job.reply
+                return unless_failed(job.reply)
             if job.progress:
                 progress(job.progress.stage, job.progress.done, job.progress.total)
             if patience.wait(taken_up=not job.unattended):

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
+from core.errors import error_from
 from core.values import Value
 
 A = TypeVar("A", bound=Value)
@@ -21,6 +22,13 @@ task_id: ContextVar[str | None] = ContextVar("task_id", default=None)
 def request_id() -> str:
     """The same for every delivery of one message; outside a worker, a new one."""
     return task_id.get() or str(uuid.uuid4())
+
+
+def unless_failed(reply: Reply) -> Reply:
+    """The reply, or else the error that it carries, raised."""
+    if "error" in reply:
+        raise error_from(**reply["error"])
+    return reply
 
 
 class Deferred(Exception):

@@ -12,7 +12,6 @@ from fastapi import FastAPI
 from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.types import Message
 from typing_extensions import TypedDict
 
 from core.catalogue.settings import Addressed
@@ -23,7 +22,7 @@ from infra.news.serving import editions
 from infra.queue.long_job import LongJob
 from infra.queue.sending import has_workers
 from infra.queue.task import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, Task
-from makeready.web.arguments import read_argument, read_body
+from makeready.web.arguments import read_argument, read_body, read_form
 from makeready.web.description import operation
 from makeready.web.router import Router, json_response
 from makeready.web.routes.jobs import JobState, started
@@ -91,7 +90,7 @@ def _serve_task(path: str, task: Task[Any], gives: type, description: str, *, se
         argument = read_argument(task.argument, request, body)
         if not has_workers():
             return json_response(task(argument))
-        from infra.news.asking import ask  # Celery is slow to import
+        from infra.queue.asking import ask  # Celery is slow to import
 
         return json_response(ask(task, argument, deadline))
 
@@ -115,22 +114,11 @@ def _serve_job(path: str, job: LongJob[Any], takes: type[Addressed], description
         return started(job, options.model_dump() | {"log": log})
 
     async def endpoint(request: Request) -> Response:
-        options, body = read_argument(takes, request, b""), await read_body(request, _MAX_LOG_BYTES)
-        parts = (memoryview(body)[at : at + (1 << 18)] for at in range(0, len(body), 1 << 18))
-
-        async def replay() -> Message:
-            await asyncio.sleep(0)  # other requests get their turn between parts
-            part = bytes(next(parts, b""))
-            return {"type": "http.request", "body": part, "more_body": bool(part)}
-
-        async with Request(request.scope, replay).form(max_files=len(_FILES), max_fields=len(_FILES)) as form:
+        options = read_argument(takes, request, b"")
+        async with read_form(request, _MAX_LOG_BYTES, len(_FILES)) as form:
             return await asyncio.wrap_future(_writers.submit(start, options, form))
 
-    described = operation("POST", path, takes, {202: JobState})
-    described["openapi_extra"] = {
-        "parameters": operation("GET", path, takes, {202: JobState})["openapi_extra"]["parameters"],
-        "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}},
-    }
+    described = operation("POST", path, takes, {202: JobState}, _FORM)
     _add(path, endpoint, job.task, f"{description} `Location` says where to follow the job.", described)
 
 
