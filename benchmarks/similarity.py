@@ -63,7 +63,8 @@ def _on_device(matcher: Matcher, templates: Sequence[Template]) -> Iterator[Figu
     stored, name = matcher.encode(known), f"GMN on {matcher.device}"
     pairs = len(known) * (len(known) - 1) // 2
     yield Figure(f"{name}: encoding", len(known) / _seconds(lambda: matcher.encode(known)), "/s")
-    yield Figure(f"{name}: matching", pairs / _seconds(lambda: matcher.distances(stored)), "pairs/s")
+    target = 20e6 if matcher.device.type == "cuda" and "H100" in torch.cuda.get_device_name() else None
+    yield Figure(f"{name}: matching", pairs / _seconds(lambda: matcher.distances(stored)), "pairs/s", target)
     seconds = _seconds(lambda: matcher.distances(matcher.encode([new]), stored))
     yield Figure(f"{name}: one new template against {len(known):,}", 1000 * seconds, "ms", at_most=100)
     yield Figure(f"{name}: a stored encoding", len(stored.to_bytes()) / len(known), "bytes")

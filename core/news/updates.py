@@ -9,7 +9,7 @@ import numpy as np
 from core.errors import InvalidInput, TooLarge
 from core.news.model import NewsModel
 from core.news.titles import LanguageModel
-from core.news.values import MAX_EVENTS, Impression, Story
+from core.news.values import MAX_EVENTS, Impression, Story, dated
 from core.taste.packing import pack, unpack
 
 KIND = "news update"
@@ -26,7 +26,7 @@ def stories_update(
         "titles": [story.title for story in stories],
         "dated": [story.published is not None for story in stories],
     }
-    published = np.array([(story.published or received).timestamp() for story in stories])
+    published = np.array([dated(story.published, received).timestamp() for story in stories])
     if language is None:
         vectors = np.zeros((len(stories), model.config.user.width), np.float32)
     else:

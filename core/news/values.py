@@ -1,7 +1,7 @@
 """What callers send: new stories, new impressions, and requests."""
 
 import unicodedata
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
@@ -13,7 +13,6 @@ MAX_LISTED = MAX_EVENTS = 20_000
 _CLOCK_SKEW = 600.0
 
 Personal = Annotated[float, Field(ge=0, le=1), NotAFlag]
-Moment = Annotated[datetime, AfterValidator(lambda moment: moment.replace(tzinfo=moment.tzinfo or UTC))]
 Title = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1, max_length=1000),
@@ -21,10 +20,15 @@ Title = Annotated[
 ]
 
 
+def dated(stated: datetime | None, received: datetime) -> datetime:
+    """A time with no offset is in the zone of `received`, which is the newsroom's."""
+    return stated.replace(tzinfo=stated.tzinfo or received.tzinfo) if stated else received
+
+
 class Story(Value):
     id: Name
     title: Title
-    published: Moment | None = None  # by default, when it first arrived
+    published: datetime | None = None  # by default, when it first arrived
 
 
 class Impression(Value):
@@ -33,7 +37,7 @@ class Impression(Value):
     id: Name
     shown: Annotated[tuple[Name, ...], Field(min_length=1, max_length=1000)]
     clicked: Annotated[tuple[Name, ...], Field(max_length=1000)] = ()
-    at: Moment | None = None  # by default, when it arrived
+    at: datetime | None = None  # by default, when it arrived
 
     @model_validator(mode="after")
     def _clicks_were_shown(self) -> Self:
@@ -43,9 +47,9 @@ class Impression(Value):
 
     def moment(self, received: datetime) -> float:
         """The latest impression sets the desk's clock, so one from next year would age every story."""
-        at = self.at or received
+        at = dated(self.at, received)
         if at.timestamp() > received.timestamp() + _CLOCK_SKEW:
-            raise InvalidInput(f"at: {at.isoformat()} is in the future (a time with no offset is UTC)")
+            raise InvalidInput(f"at: {at.isoformat()} is in the future")
         return at.timestamp()
 
 

@@ -18,6 +18,7 @@ from infra.news.serving import editions
 from infra.once import Once
 from infra.queue.burst import Burst
 from infra.queue.task import Reply, task, task_id
+from infra.settings import settings
 from infra.store.objects import Conflict, until_unopposed
 from infra.store.versioned import Draft
 from tasks.news.snapshots import snapshot_if_due
@@ -49,7 +50,7 @@ def add_stories(request: AddStories) -> Reply:
     from core.news.updates import stories_update
 
     stay_on_one_core()
-    news, received = open_news(request.catalogue), datetime.now(UTC)
+    news, received = open_news(request.catalogue), datetime.now(UTC).astimezone(settings().timezone)
 
     def encode(manifest: NewsManifest) -> _Event:
         if manifest.model is None:
@@ -69,7 +70,7 @@ def record_impressions(request: RecordImpressions) -> Reply:
     from core.news.updates import impressions_update
 
     stay_on_one_core()
-    news, received = open_news(request.catalogue), datetime.now(UTC)
+    news, received = open_news(request.catalogue), datetime.now(UTC).astimezone(settings().timezone)
     update = impressions_update(request.impressions, received)
     earliest = editions().get(request.catalogue).desk.trends.now - LATEST_ARRIVAL
     too_old = sum(impression.moment(received) < earliest for impression in request.impressions)

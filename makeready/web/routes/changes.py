@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 
 from core.catalogue.settings import Addressed
 from core.errors import Unavailable
+from core.progress import unreported
 from core.templates.template import TemplateRecord
 from core.values import Id
 from infra.catalogue.catalogue import open_catalogue
@@ -19,8 +20,9 @@ from infra.queue.sending import send
 from infra.queue.task import MAX_UPLOAD_BYTES
 from makeready.web.drawings import drawings
 from makeready.web.router import Router, json_response
+from tasks.derive.publishing import Publication
 from tasks.edits import Edit, store_edit
-from tasks.settle import publish, settle
+from tasks.settle import publish
 from tasks.templates import AddTemplates, RetireTemplates, adding, retiring
 
 log = logging.getLogger(__name__)
@@ -85,8 +87,7 @@ def _change(request: Addressed, edit: Edit, *, whole: bool = False) -> Response:
     except Unavailable as error:  # the change is durable, and the next sweep publishes it
         log.warning("a change to %s waits to be published: %s", catalogue.name, error)
         deadline = 0
-        if not catalogue.waiting(edited.manifest):  # a retirement needs no distances, and so no worker
-            settle(catalogue)
+        catalogue.update(Publication(catalogue, unreported))  # what needs no distances needs no worker
 
     def state(manifest: CatalogueManifest) -> Stored:
         served = manifest.serves_since(edited.manifest, whole=whole)

@@ -1,5 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pytest
@@ -165,3 +167,11 @@ def test_a_backup_carries_the_model_and_the_events(inputs, tmp_path, configure):
     copy_store(settings().store, str(tmp_path / "copy"))
     configure(MAKEREADY_STORE=tmp_path / "copy")
     assert ask() == before
+
+
+def test_a_time_without_an_offset_is_the_newsrooms(configure):
+    configure(MAKEREADY_TIMEZONE="Asia/Tokyo")
+    now = datetime.now(ZoneInfo("Asia/Tokyo"))
+    impression = {"id": "i", "shown": ["a"], "at": now.replace(tzinfo=None).isoformat()}
+    record_impressions(RecordImpressions.parse({"impressions": [impression]}))
+    assert editions().refresh("default").desk.trends.now == pytest.approx(now.timestamp(), abs=1)
