@@ -86,7 +86,7 @@ def run_worker(role: WorkerRole, metrics_host: str = "127.0.0.1", metrics_port: 
     ready = {"pid": os.getpid(), "metrics_port": serve_metrics(role.queue, metrics_host, metrics_port)}
     answer_probes(role.queue)
     log_tasks(role.queue)
-    serve_tasks(app, role.max_bytes, directly=role.threads == 1 and not role.redelivers)
+    serve_tasks(app, role.max_bytes)
     app.conf.task_queues = [Queue(role.queue, Exchange(role.queue), role.queue, no_ack=not role.redelivers)]
     if role.threads > 1:
         app.steps["consumer"].add(_Timers)

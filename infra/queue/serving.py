@@ -3,14 +3,11 @@
 import json
 import logging
 import time
-from collections.abc import Callable
-from datetime import datetime
 from functools import partial
 from typing import Any
 
-from celery import Celery, states
+from celery import Celery
 from celery.exceptions import Ignore
-from celery.worker import state, strategy
 from kombu import serialization
 
 from core.errors import InvalidInput, MakereadyError, TooLarge
@@ -20,64 +17,27 @@ from infra.queue.task import TASKS, Deferred, Reply, Task, task_id
 log = logging.getLogger(__name__)
 
 
-def serve_tasks(app: Celery, max_bytes: int, *, directly: bool) -> None:
-    """Register every task imported so far, and refuse messages over a size without decoding them.
-
-    `directly` is for a worker with one thread and no acknowledgements, whose tasks take microseconds.
-    """
+def serve_tasks(app: Celery, max_bytes: int) -> None:
+    """Register every task imported so far, and refuse messages over a size without decoding them."""
     serialization.register("makeready", None, partial(_decode, max_bytes), "application/json", "utf-8")
     for task in TASKS.values():
-        _register(app, task, {"Strategy": staticmethod(_direct)} if directly else {})
+        _register(app, task)
 
 
-def _register(app: Celery, task: Task[Any], options: dict[str, Any]) -> None:
-    @app.task(
-        name=task.name, bind=True, ignore_result=not task.replies, shared=False, typing=False, **options
-    )
+def _register(app: Celery, task: Task[Any]) -> None:
+    @app.task(name=task.name, bind=True, ignore_result=not task.replies, shared=False, typing=False)
     def serve(celery_task: Any, /, *args: Any, **kwargs: Any) -> Reply:
+        token, started = task_id.set(celery_task.request.id), time.perf_counter()
         try:
-            return _observed(task, celery_task.request.id, args, kwargs)
+            reply = _reply(task, args, kwargs)
         except Deferred:
             raise Ignore from None
-
-
-def _direct(celery_task: Any, app: Celery, consumer: Any, **options: Any) -> Callable[..., None]:
-    """A Celery strategy that answers a plain call on the spot: tracing it takes longer than the task."""
-    task, backend = TASKS[celery_task.name], app.backend
-    usual = strategy.default(celery_task, app, consumer, **options)
-
-    def handle(message: Any, body: Any, *rest: Any) -> None:
-        headers = message.headers
-        if body is None and message.content_type == "application/json" and _is_due(headers):
-            match message.payload:
-                case [list(args), dict(kwargs), dict(canvas)] if not any(canvas.values()):
-                    reply = _observed(task, headers["id"], tuple(args), kwargs)
-                    if not headers.get("ignore_result"):
-                        backend.store_result(headers["id"], reply, states.SUCCESS)
-                    return
-        usual(message, body, *rest)
-
-    return handle
-
-
-def _is_due(headers: dict[str, Any]) -> bool:
-    """Not expired, revoked, delayed or part of a group."""
-    if headers.get("eta") or headers.get("group") or headers["id"] in state.revoked:
-        return False
-    expires = headers.get("expires")
-    return not expires or datetime.fromisoformat(expires).timestamp() > time.time()
-
-
-def _observed(task: Task[Any], id: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Reply:
-    token, started = task_id.set(id), time.perf_counter()
-    try:
-        reply = _reply(task, args, kwargs)
-    finally:
-        task_id.reset(token)
-    observe_task(
-        task.name, time.perf_counter() - started, reply["error"]["code"] if "error" in reply else None
-    )
-    return reply
+        finally:
+            task_id.reset(token)
+        observe_task(
+            task.name, time.perf_counter() - started, reply["error"]["code"] if "error" in reply else None
+        )
+        return reply
 
 
 def _reply(task: Task[Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Reply:
