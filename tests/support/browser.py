@@ -24,5 +24,11 @@ def chromium(*arguments: str) -> Iterator[Browser]:
             browser.close()
 
 
+def intercept_once(page, pattern, handle):
+    """With Playwright's own `times=1`, interception can end while the handler runs and let the request by."""
+    first = [handle]
+    page.route(pattern, lambda route: first.pop()(route) if first else route.fallback())
+
+
 if __name__ == "__main__" and not on_path():
     sys.exit(subprocess.call([sys.executable, "-m", "playwright", "install", "chromium"]))

@@ -2,6 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.support.browser import intercept_once
 from tests.support.server import brief
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -84,8 +85,8 @@ def test_of_5000_templates_only_those_near_the_screen_are_drawn(server, own, pag
 
 
 def test_a_server_that_is_away_is_told_and_tried_again(server, page):
-    page.route("**/v1/templates?*", lambda route: route.abort(), times=1)
-    page.route("**/v1/previews?*", lambda route: route.abort(), times=1)
+    intercept_once(page, "**/v1/templates?*", lambda route: route.abort())
+    intercept_once(page, "**/v1/previews?*", lambda route: route.abort())
     page.set_viewport_size({"width": 768, "height": 1024})
     page.goto(f"{server.url}/catalogue")
     expect(page.locator("h1")).to_have_text("The catalogue cannot be shown")

@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.support.browser import intercept_once
 from tests.support.server import brief
 from tests.support.service import eventually
 
@@ -133,7 +134,7 @@ def test_by_keyboard_more_adds_to_the_list_and_a_use_counts_once(server, own, pa
     assert (longer[:5], len(set(longer))) == (first, 10)
 
     # The first reply is lost on its way back, so the editor presses again.
-    page.route("**/v1/uses?*", lambda route: (route.fetch(), route.abort()), times=1)
+    intercept_once(page, "**/v1/uses?*", lambda route: (route.fetch(), route.abort()))
     page.keyboard.press("Enter")
     expect(page.locator(".card .problem").nth(5)).to_contain_text("Not recorded")
     page.keyboard.press("Enter")
@@ -157,7 +158,7 @@ def test_by_keyboard_more_adds_to_the_list_and_a_use_counts_once(server, own, pa
 
 def test_a_late_reply_does_not_replace_a_newer_one(server, page):
     held = []
-    page.route("**/v1/recommend?*", lambda route: held.append(route), times=1)
+    intercept_once(page, "**/v1/recommend?*", lambda route: held.append(route))
     page.goto(server.url)
     expect(page.locator(".ghost")).to_have_count(5)
     page.fill("#columns", "1")
