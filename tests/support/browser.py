@@ -25,7 +25,7 @@ def chromium(*arguments: str) -> Iterator[Browser]:
 
 
 def intercept_once(page, pattern, handle):
-    """With Playwright's own `times=1`, interception can end while the handler runs and let the request by."""
+    """Unlike Playwright's own `times=1`, this never switches interception off."""
     first = [handle]
     page.route(pattern, lambda route: first.pop()(route) if first else route.fallback())
 

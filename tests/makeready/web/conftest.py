@@ -79,6 +79,8 @@ def page(browser):
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda said: faults.append(said.text) if "Security Policy" in said.text else None)
+        # On from the start: switched on in a loaded page, interception can miss the next request.
+        page.route("**/never-asked-for", lambda route: route.abort())
         page.requests = []
         page.on("request", lambda request: page.requests.append(request))
         page.faults = faults
