@@ -57,14 +57,8 @@ def _avoid_neighbours(admissible: Indices, request: Request, shelf: Shelf) -> tu
 
 
 def _listed(index: int, reason: str, shelf: Shelf, verdict: Verdict | None) -> Listed:
-    table = shelf.table
     return {
-        "id": table.ids[index],
-        "cluster": shelf.clusters.item(index),
-        "usage": shelf.usage.item(index),
-        "width": table.width.item(index),
-        "height": table.height.item(index),
-        "columns": table.columns.item(index),
+        **shelf.describe(index),
         "fit": verdict.report(index) if verdict else {"fits": True},
         "why": sentence(reason, verdict.summary(index) if verdict else ""),
     }

@@ -7,13 +7,16 @@ from typing_extensions import TypedDict
 from core.fit.report import FitReport
 
 
-class Listed(TypedDict):
+class Shelved(TypedDict):
     id: str
     cluster: int
     usage: int
     width: float
     height: float
     columns: int
+
+
+class Listed(Shelved):
     fit: FitReport
     why: str
 

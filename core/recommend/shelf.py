@@ -10,6 +10,7 @@ from core.arrays import Floats, Indices
 from core.catalogue.distances import Distances
 from core.catalogue.profiles import ProfileTable
 from core.catalogue.settings import CatalogueSettings
+from core.recommend.reply import Shelved
 from core.taste.ratings import Ratings
 
 _RANKINGS_KEPT = 256
@@ -45,6 +46,17 @@ class Shelf:
     def ranked(self) -> Indices:
         """Most used first."""
         return self.impersonal.ranked
+
+    def describe(self, index: int) -> Shelved:
+        table = self.table
+        return {
+            "id": table.ids[index],
+            "cluster": self.clusters.item(index),
+            "usage": self.usage.item(index),
+            "width": table.width.item(index),
+            "height": table.height.item(index),
+            "columns": table.columns.item(index),
+        }
 
     def ranking_for(self, editor: str | None) -> Ranking:
         """An editor whose taste is not known gets exactly the impersonal one."""

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 from core.catalogue import care
 from core.catalogue.settings import Addressed
 from core.errors import MakereadyError, Unavailable
+from core.recommend.reply import Shelved
 from core.recommend.shelf import Shelf
 from core.values import Id
 from infra.catalogue.catalogue import all_catalogues, open_catalogue
@@ -42,15 +43,6 @@ class Summary(TypedDict):
 
 class Catalogues(TypedDict):
     catalogues: list[Summary]
-
-
-class Shelved(TypedDict):
-    id: str
-    cluster: int
-    usage: int
-    width: float
-    height: float
-    columns: int
 
 
 class Near(Shelved):
@@ -107,7 +99,7 @@ def list_catalogues(_: Addressed) -> Reply:
 def list_templates(request: Addressed) -> Reply:
     """The templates that can be recommended, most used first."""
     shelf = shelves().get(request.catalogue)
-    return {"version": shelf.version, "templates": [_shelved(shelf, i) for i in shelf.ranked.tolist()]}
+    return {"version": shelf.version, "templates": [shelf.describe(i) for i in shelf.ranked.tolist()]}
 
 
 @router.serves("GET", "/v1/similar", Resembling, {200: Similar})
@@ -131,17 +123,5 @@ def status(request: Addressed) -> Reply:
     return reading.status(open_catalogue(request.catalogue))
 
 
-def _shelved(shelf: Shelf, index: int) -> Shelved:
-    table = shelf.table
-    return Shelved(
-        id=table.ids[index],
-        cluster=shelf.clusters.item(index),
-        usage=shelf.usage.item(index),
-        width=table.width.item(index),
-        height=table.height.item(index),
-        columns=table.columns.item(index),
-    )
-
-
 def _sized(shelf: Shelf, found: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return [{**_shelved(shelf, shelf.table.index[near["id"]]), **near} for near in found]
+    return [{**shelf.describe(shelf.table.index[near["id"]]), **near} for near in found]
