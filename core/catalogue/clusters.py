@@ -9,6 +9,7 @@ from core.arrays import Indices
 from core.catalogue.distances import Distances
 
 UNPLACED = -1
+_MOST_FOR_SKLEARN = 5_000
 
 
 class Clustering(NamedTuple):
@@ -18,14 +19,9 @@ class Clustering(NamedTuple):
 
 def recluster(distances: Distances, threshold: float, before: Clustering) -> Clustering:
     """Average linkage cut at `threshold`. A cluster keeps the id that most of its members had."""
-    from sklearn.cluster import AgglomerativeClustering  # a second to import, and rarely needed
-
     if len(distances) < 2:
         return join(distances, threshold, before)
-    linkage = AgglomerativeClustering(
-        n_clusters=None, metric="precomputed", linkage="average", distance_threshold=threshold
-    )
-    found: list[int] = linkage.fit_predict(distances.square()).tolist()
+    found: list[int] = _average_linkage(distances, threshold).tolist()
     earlier: list[int] = before.labels.tolist()
     size_now, size_then = Counter(found), Counter(earlier)
     ids: dict[int, int] = {}
@@ -52,3 +48,18 @@ def join(distances: Distances, threshold: float, before: Clustering) -> Clusteri
         else:
             labels[template], next_id = next_id, next_id + 1
     return Clustering(labels, next_id)
+
+
+def _average_linkage(distances: Distances, threshold: float) -> Indices:
+    # Both libraries are slow to import, and rarely needed.
+    if len(distances) <= _MOST_FOR_SKLEARN:
+        from sklearn.cluster import AgglomerativeClustering
+
+        model = AgglomerativeClustering(
+            n_clusters=None, metric="precomputed", linkage="average", distance_threshold=threshold
+        )
+        return np.asarray(model.fit_predict(distances.square()))
+    # scikit-learn calls this same routine, after copying the matrix into nearly three times the memory.
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    return np.asarray(fcluster(linkage(distances.pairs(), "average"), np.nextafter(threshold, 0), "distance"))

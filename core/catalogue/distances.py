@@ -1,13 +1,14 @@
 """A symmetric distance matrix that grows by strips, so that adding k templates writes k rows."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from core.arrays import Indices, Matrix
+from core.arrays import Floats, Indices, Matrix
 
 _LOOSE_ROWS = 512  # trailing strips up to this height in all are merged in memory
+_BAND = 256
 
 
 class Distances:
@@ -47,10 +48,26 @@ class Distances:
     def square(self) -> Matrix:
         """The whole matrix, as a new array."""
         square = np.empty((len(self), len(self)), np.float32)
-        everyone = np.arange(len(self))
-        for start in range(0, len(self), 256):
-            square[start : start + 256] = self.between(everyone[start : start + 256], everyone)
+        for start, band in self._bands():
+            square[start : start + len(band), start:] = band
+            square[start:, start : start + len(band)] = band.T
         return square
+
+    def pairs(self) -> Floats:
+        """Each pair once, row by row: scipy's condensed form."""
+        pairs, filled = np.empty(len(self) * (len(self) - 1) // 2), 0
+        for _, band in self._bands():
+            for past_diagonal, row in enumerate(band, 1):
+                rest = row[past_diagonal:]
+                pairs[filled : filled + len(rest)] = rest
+                filled += len(rest)
+        return pairs
+
+    def _bands(self) -> Iterator[tuple[int, Matrix]]:
+        """A few rows at a time, from the diagonal on, with the number of the first."""
+        everyone = np.arange(len(self))
+        for start in range(0, len(self), _BAND):
+            yield start, self.between(everyone[start : start + _BAND], everyone[start:])
 
     def _stored_row(self, row: int) -> Matrix:
         at = bisect_right(self._ends, row)

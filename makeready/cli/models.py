@@ -36,7 +36,8 @@ def distances(
         if measure == "tdiou":
             from core.tdiou.similarity import similarities
 
-            matrix = (1 - similarities(templates)).astype(np.float32)
+            matrix = np.empty((len(templates), len(templates)), np.float32)
+            np.subtract(1, similarities(templates), out=matrix)
         else:
             from infra.catalogue.models import matcher
 

@@ -1,5 +1,7 @@
 import numpy as np
+import pytest
 
+from core.catalogue import clusters
 from core.catalogue.clusters import UNPLACED, Clustering, join, recluster
 from core.catalogue.distances import Distances
 
@@ -35,3 +37,13 @@ def test_a_newcomer_joins_the_nearest_cluster_on_average_or_starts_its_own():
 
 def test_a_single_template_is_a_cluster():
     assert recluster(on_a_line(0), 0.45, labelled(NEW)).labels.tolist() == [10]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_large_catalogue_is_clustered_as_scikit_learn_would(monkeypatch, seed):
+    # Eighths are exact, so there are twins, ties, and merges right on the threshold.
+    distances = on_a_line(*np.random.default_rng(seed).integers(0, 600, 300) / 8)
+    before = labelled(*[NEW] * 300)
+    expected = recluster(distances, 0.5, before).labels.tolist()
+    monkeypatch.setattr(clusters, "_MOST_FOR_SKLEARN", 0)
+    assert recluster(distances, 0.5, before).labels.tolist() == expected

@@ -2,6 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import squareform
 
 from core.catalogue.distances import Distances
 from core.catalogue.strips import StripAssembly, block_ends
@@ -16,10 +17,11 @@ def symmetric(rng, size):
 def test_strips_read_as_the_matrix_they_were_cut_from(ends):
     rng = np.random.default_rng(0)
     matrix = symmetric(rng, ends[-1])
-    rows = np.r_[rng.integers(0, ends[-1], 40), np.array(ends) - 1]
+    rows = np.r_[rng.integers(0, ends[-1], 300), np.array(ends) - 1]
     distances = Distances([matrix[a:b, :b] for a, b in pairwise([0, *ends])], rows)
     expected = matrix[np.ix_(rows, rows)]
     np.testing.assert_array_equal(distances.square(), expected)
+    np.testing.assert_array_equal(distances.pairs(), squareform(expected))
     np.testing.assert_array_equal([distances.row(i) for i in range(len(rows))], expected)
     np.testing.assert_array_equal(distances.between([3, 1], [40, 0, 3]), expected[np.ix_([3, 1], [40, 0, 3])])
 
