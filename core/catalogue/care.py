@@ -1,16 +1,19 @@
 """Looking after a catalogue: which templates resemble one, and which are all but the same."""
 
-from typing import Any
-
 import numpy as np
 
 from core.errors import NotFound
+from core.recommend.reply import Shelved
 from core.recommend.shelf import Shelf
 
 NEAR_IDENTICAL = 0.05
 
 
-def similar(shelf: Shelf, id: str, n: int) -> list[dict[str, Any]]:
+class Near(Shelved):
+    distance: float
+
+
+def similar(shelf: Shelf, id: str, n: int) -> list[Near]:
     """The n nearest layouts, nearest first."""
     if (index := shelf.table.index.get(id)) is None:
         raise NotFound(f"no template {id!r} is in use")
@@ -19,7 +22,7 @@ def similar(shelf: Shelf, id: str, n: int) -> list[dict[str, Any]]:
     return [_described(shelf, other, row.item(other)) for other in nearest[:n]]
 
 
-def duplicates(shelf: Shelf, within: float = NEAR_IDENTICAL) -> list[list[dict[str, Any]]]:
+def duplicates(shelf: Shelf, within: float = NEAR_IDENTICAL) -> list[list[Near]]:
     """Groups, largest first. Each starts with its most used template, and the rest are near that one.
 
     So whatever a designer prunes from a group, a template like it remains. Members also have the
@@ -39,10 +42,5 @@ def duplicates(shelf: Shelf, within: float = NEAR_IDENTICAL) -> list[list[dict[s
     return sorted(groups, key=len, reverse=True)
 
 
-def _described(shelf: Shelf, index: int, distance: float) -> dict[str, Any]:
-    return {
-        "id": shelf.table.ids[index],
-        "distance": round(distance, 4),
-        "cluster": shelf.clusters.item(index),
-        "usage": shelf.usage.item(index),
-    }
+def _described(shelf: Shelf, index: int, distance: float) -> Near:
+    return {**shelf.describe(index), "distance": round(distance, 4)}

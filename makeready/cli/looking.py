@@ -9,6 +9,7 @@ from makeready.cli.console import count, print_json, print_table
 from makeready.cli.options import CatalogueOption, JsonOption, mending, named
 
 if TYPE_CHECKING:
+    from core.catalogue.care import Near
     from core.recommend.shelf import Shelf
 
 commands = typer.Typer()
@@ -86,7 +87,7 @@ def duplicates(
 _HEADINGS = ("Template", "Distance", "Cluster", "Uses")
 
 
-def _cells(template: dict[str, Any]) -> tuple[object, ...]:
+def _cells(template: "Near") -> tuple[object, ...]:
     return template["id"], f"{template['distance']:.3f}", template["cluster"], f"{template['usage']:,}"
 
 

@@ -10,7 +10,6 @@ from core.catalogue import care
 from core.catalogue.settings import Addressed
 from core.errors import MakereadyError, Unavailable
 from core.recommend.reply import Shelved
-from core.recommend.shelf import Shelf
 from core.values import Id
 from infra.catalogue.catalogue import all_catalogues, open_catalogue
 from infra.catalogue.serving import shelves
@@ -45,10 +44,6 @@ class Catalogues(TypedDict):
     catalogues: list[Summary]
 
 
-class Near(Shelved):
-    distance: float
-
-
 class Listing(TypedDict):
     version: int
     templates: list[Shelved]
@@ -56,12 +51,12 @@ class Listing(TypedDict):
 
 class Similar(TypedDict):
     version: int
-    templates: list[Near]
+    templates: list[care.Near]
 
 
 class Duplicates(TypedDict):
     version: int
-    groups: list[list[Near]]
+    groups: list[list[care.Near]]
 
 
 class Status(TypedDict):
@@ -106,22 +101,17 @@ def list_templates(request: Addressed) -> Reply:
 def similar(request: Resembling) -> Reply:
     """The layouts nearest to a template's."""
     shelf = shelves().get(request.catalogue)
-    return {"version": shelf.version, "templates": _sized(shelf, care.similar(shelf, request.id, request.n))}
+    return {"version": shelf.version, "templates": care.similar(shelf, request.id, request.n)}
 
 
 @router.serves("GET", "/v1/duplicates", Identical, {200: Duplicates})
 def duplicates(request: Identical) -> Reply:
     """Groups of near-identical templates, the most used of each first."""
     shelf = shelves().get(request.catalogue)
-    groups = care.duplicates(shelf, request.within)
-    return {"version": shelf.version, "groups": [_sized(shelf, group) for group in groups]}
+    return {"version": shelf.version, "groups": care.duplicates(shelf, request.within)}
 
 
 @router.serves("GET", "/v1/status", Addressed, {200: Status})
 def status(request: Addressed) -> Reply:
     """What is served, by which model, and how the last jobs went."""
     return reading.status(open_catalogue(request.catalogue))
-
-
-def _sized(shelf: Shelf, found: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return [{**shelf.describe(shelf.table.index[near["id"]]), **near} for near in found]

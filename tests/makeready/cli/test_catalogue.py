@@ -228,6 +228,7 @@ def test_a_dry_run_lists_and_draws_but_stores_nothing(cli, write):
 def test_similar_duplicates_and_evaluate(cli, write):
     cli("import", write("t.jsonl", [brief("a", usage=1), brief("copy", usage=2), brief("tall", 43, 250)]))
     assert ids(cli("similar", "a", "--json").json) == ["copy", "tall"]
+    assert cli("similar", "a", "--json").json["templates"][1]["height"] == 250
     assert [[t["id"] for t in group] for group in cli("duplicates", "--json").json["groups"]] == [
         ["copy", "a"]
     ]
