@@ -3,6 +3,7 @@
 import math
 
 from core.fit.capacity import Capacity, PhotoFrame, Room
+from core.fit.captions import captions_by_photo
 from core.fit.outline import Outline
 from core.fit.settings import Typography
 from core.fit.typesetting import set_lines
@@ -37,30 +38,10 @@ def measure(template: Template, typography: Typography) -> Capacity:
         return Room(max(lines, 1), estimated, stated, estimate_of_stated)
 
     photos = []
-    for index, captions in _captions(outlines, frames.get(Role.PHOTO, []), frames.get(Role.CAPTION, [])):
+    for index, captions in captions_by_photo(outlines).items():
         width, height = (
             max(round(side, 2), 0.01) for side in (outlines[index].width, outlines[index].height)
         )
         photos.append(PhotoFrame(index, width, height, room(captions) if captions else None))
     texts = {role.value: room(indices) for role, indices in frames.items() if role in _TEXTS}
     return Capacity(texts=texts, photos=tuple(photos))
-
-
-def _captions(outlines: list[Outline], photos: list[int], captions: list[int]) -> list[tuple[int, list[int]]]:
-    """Each photo with its captions: the closest pairs first, then any caption left to its nearest photo."""
-    pairs = sorted((_distance(outlines[p], outlines[c]), p, c) for p in photos for c in captions)
-    owned: dict[int, list[int]] = {photo: [] for photo in photos}
-    free = set(captions)
-    for sharing in (False, True):
-        for _, photo, caption in pairs:
-            if caption in free and (sharing or not owned[photo]):
-                owned[photo].append(caption)
-                free.remove(caption)
-    return list(owned.items())
-
-
-def _distance(photo: Outline, caption: Outline) -> float:
-    across, down = photo.overlap(caption)
-    gap = math.hypot(min(across, 0), min(down, 0))
-    # A caption between two photos belongs to the one above it, even if the other is a little closer.
-    return gap + 5 * (caption.top < photo.top) + 5 * (across <= 0)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.templates.augmentation import without_photos
+from core.gmn.augmentation import without_photos
 from core.templates.template import Template
 
 _ONE_IN = 5

@@ -8,6 +8,8 @@ from shapely import Polygon
 from shapely.errors import GEOSException
 
 from core.errors import InvalidInput
+from core.fit.captions import captions_by_photo
+from core.fit.outline import Outline
 from core.templates.roles import Role
 from core.templates.template import Element, Template
 
@@ -21,13 +23,11 @@ def without_photos(template: Template, limit: int = 255) -> list[Template]:
     """
     elements = template.elements
     shapes = [element.shape for element in elements]
-    photos = {index: [index] for index, element in enumerate(elements) if element.role is Role.PHOTO}
-    for index, element in enumerate(elements):
-        if element.role is Role.CAPTION and photos:
-            photos[min(photos, key=lambda photo: _remoteness(shapes[index], shapes[photo]))].append(index)
+    owned = captions_by_photo([Outline(element) for element in elements])
+    photos = [[photo, *captions] for photo, captions in owned.items()]
     variants = []
     for subset in _subsets(len(photos), limit, Random(template.layout)):
-        gone = {index for bit, group in enumerate(photos.values()) if subset >> bit & 1 for index in group}
+        gone = {index for bit, group in enumerate(photos) if subset >> bit & 1 for index in group}
         text = gone | {index for index, element in enumerate(elements) if element.role is Role.BODY}
         kept = [element for index, element in enumerate(elements) if index not in text]
         freed, bodies = ([shapes[index] for index in sorted(part)] for part in (gone, text - gone))
@@ -37,11 +37,6 @@ def without_photos(template: Template, limit: int = 255) -> list[Template]:
             body = _filled(freed, bodies, kept)
             variants.append(Template.parse(fields | {"columns": template.columns, "elements": kept + body}))
     return variants
-
-
-def _remoteness(caption: Polygon, photo: Polygon) -> float:
-    """A caption between two photos belongs to the one above it."""
-    return caption.distance(photo) + _GUTTER_MM * (photo.bounds[1] > caption.centroid.y)
 
 
 def _subsets(count: int, limit: int, random: Random) -> list[int]:

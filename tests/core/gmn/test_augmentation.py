@@ -1,8 +1,8 @@
 import pytest
 import shapely
 
+from core.gmn.augmentation import without_photos
 from core.samples.templates import generate_templates
-from core.templates.augmentation import without_photos
 from tests.support.frames import box, element, template
 from tests.support.polygons import extremes
 
