@@ -19,13 +19,13 @@ from benchmarks.sample_shelves import sample_shelf, usage_draws
 from core.arrays import Indices, Matrix
 from core.evaluation.results import ScenarioName
 from core.evaluation.scenarios import candidates_of, scenarios
-from core.evaluation.shelves import shelve
 from core.recommend.candidates import Candidates
 from core.recommend.measures import discounts, diversity, ndcg
 from core.recommend.methods import choose
 from core.recommend.request import Request
 from core.recommend.shelf import Shelf
 from core.samples.templates import sample_catalogue
+from tests.support.shelves import shelve
 
 SEEDS, DRAWS = (601, 602, 603, 604), 8
 LENGTHS, CAPS = (5, 10), (1, 2)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.evaluation.scenarios import dealt
-from core.evaluation.shelves import shelve
 from core.gmn.matcher import Matcher
 from core.gmn.shipped import shipped_weights
 from core.recommend.shelf import Shelf
 from core.samples.templates import sample_catalogue
 from core.templates.template import Template
+from tests.support.shelves import shelve
 
 PAPERS_COUNT = 452
 

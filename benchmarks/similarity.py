@@ -14,9 +14,9 @@ from benchmarks.timed_command import timed_command, write_templates
 from core.gmn.matcher import Matcher
 from core.gmn.shipped import shipped_weights
 from core.samples.templates import generate_templates, sample_catalogue
-from core.tdiou.reference import UnitTemplate, reference_similarities, tdiou
 from core.tdiou.similarity import similarities
 from core.templates.template import Template
+from tests.support.plain_tdiou import UnitTemplate, reference_similarities, tdiou
 
 COUNT = 2_500
 PAIRS = COUNT * (COUNT - 1) // 2

@@ -39,5 +39,6 @@ def evaluate(
     if out:
         from makeready.report.page import render_report
 
-        out.write_text(render_report(evaluation, templates, target.name), encoding="utf-8")
+        page = render_report(evaluation, templates, shelf.settings.fit.typography, target.name)
+        out.write_text(page, encoding="utf-8")
         (remark if as_json else print)(f"Wrote the report to {out}.")

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from core.evaluation.metrics import ALIKE
 from core.evaluation.results import BOLD_KEEP, Evaluation, Example
+from core.fit.settings import Typography
 from core.preview.sheet import Row, render_sheet
 from core.templates.template import Template
 from makeready.report import catalogue_plots, method_plots
@@ -22,7 +23,9 @@ class Exhibit(NamedTuple):
     missing: str = ""  # the sentence in its place
 
 
-def render_report(evaluation: Evaluation, templates: Sequence[Template], catalogue: str) -> str:
+def render_report(
+    evaluation: Evaluation, templates: Sequence[Template], typography: Typography, catalogue: str
+) -> str:
     pages = Environment(
         loader=PackageLoader("makeready.report", "."),
         autoescape=True,
@@ -37,7 +40,7 @@ def render_report(evaluation: Evaluation, templates: Sequence[Template], catalog
         evaluation=evaluation,
         verdict=verdict(evaluation),
         exhibits=_exhibits(evaluation),
-        sheets=[(example, _sheet(example, by_id)) for example in evaluation.examples],
+        sheets=[(example, _sheet(example, by_id, typography)) for example in evaluation.examples],
         looks=LOOKS,
         alike=ALIKE,
     )
@@ -80,7 +83,7 @@ def _exhibits(evaluation: Evaluation) -> dict[str, Exhibit]:
     }
 
 
-def _sheet(example: Example, templates: dict[str, Template]) -> Markup:
+def _sheet(example: Example, templates: dict[str, Template], typography: Typography) -> Markup:
     """Methods that give the same list share a row."""
     named = [(LOOKS[method].label, listed) for method, listed in example.lists.items()]
     named.append((f"spread at keep {BOLD_KEEP}", example.bold_spread))
@@ -93,4 +96,4 @@ def _sheet(example: Example, templates: dict[str, Template]) -> Markup:
             for id, usage, cluster in zip(listed.ids, listed.usage, listed.clusters, strict=True)
         ]
         rows.append(Row(f"{names}: {1 - listed.tdiou_diversity:.0%} alike{kept}", items))
-    return Markup(render_sheet(rows))  # which escapes every id
+    return Markup(render_sheet(rows, typography))  # which escapes every id

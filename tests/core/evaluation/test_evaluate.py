@@ -11,14 +11,14 @@ from core.evaluation.evaluate import evaluate
 from core.evaluation.metrics import Judge, head_size
 from core.evaluation.results import Evaluation
 from core.evaluation.scenarios import candidates_of, concentrated
-from core.evaluation.shelves import shelve
 from core.evaluation.stories import varied_stories
 from core.recommend.answer import answer
 from core.recommend.request import Request
 from core.samples.templates import sample_catalogue
 from core.tdiou.outlines import outline
 from core.tdiou.similarity import similarities
-from tests.support.shelves import candidates, random_candidates
+from tests.support.candidates import candidates, random_candidates
+from tests.support.shelves import shelve
 
 
 @pytest.fixture(scope="module")

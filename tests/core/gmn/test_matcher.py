@@ -19,11 +19,11 @@ from core.gmn.shipped import shipped_weights
 from core.gmn.weights import read_metadata
 from core.samples.templates import generate_templates, sample_catalogue
 from core.tdiou.outlines import outline
-from core.tdiou.reference import UnitTemplate
 from core.tdiou.similarity import similarities
 from core.templates.batch import Batch
 from core.templates.roles import Role
 from tests.support.frames import box, element, odd_shapes, template
+from tests.support.plain_tdiou import UnitTemplate
 from tests.support.polygons import extremes, rewritten, stars, tiles
 
 

@@ -4,11 +4,11 @@ import pytest
 
 from core.catalogue.care import duplicates, similar
 from core.errors import InvalidInput, NotFound
-from core.evaluation.shelves import shelve
 from core.recommend.answer import answer
 from core.recommend.request import Request
 from core.templates.template import TemplateRecord
 from tests.support.catalogues import box, brief, ids
+from tests.support.shelves import shelve
 
 
 def illustrated(id, photos, chars, **fields):

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from core.catalogue.distances import Distances
-from core.evaluation.shelves import shelve
 from core.recommend.answer import answer
 from core.recommend.measures import dcg, diversity, ndcg
 from core.recommend.methods import choose
 from core.recommend.request import Request
 from core.samples.templates import sample_catalogue
-from tests.support.shelves import candidates, random_candidates
+from tests.support.candidates import candidates, random_candidates
+from tests.support.shelves import shelve
 
 
 def ask(pool, **fields):

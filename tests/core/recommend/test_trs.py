@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from core.recommend.trs import trs
-from tests.support.shelves import candidates, random_candidates
+from tests.support.candidates import candidates, random_candidates
 
 CASES = [json.loads(line) for line in Path("tests/data/trs-cases.jsonl").read_text().splitlines()]
 

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from core.samples.templates import generate_templates
-from core.tdiou.reference import UnitTemplate, reference_similarities, tdiou
 from core.tdiou.similarity import similarities
 from core.templates.template import Template
 from tests.support.frames import box, element, odd_shapes
+from tests.support.plain_tdiou import UnitTemplate, reference_similarities, tdiou
 from tests.support.polygons import extremes, rewritten, stars, tiles
 
 CASES = [

@@ -7,12 +7,13 @@ import lxml.html
 import numpy as np
 import pytest
 
+from core.catalogue.settings import CatalogueSettings
 from core.evaluation.evaluate import evaluate
-from core.evaluation.shelves import shelve
 from core.samples.templates import sample_catalogue
 from core.templates.template import TemplateRecord
 from makeready.report.page import render_report
 from makeready.report.verdict import verdict
+from tests.support.shelves import shelve
 
 REAL_LAYOUTS = Path(__file__).parents[4] / "shared" / "data" / "real-layouts.jsonl"
 AWKWARD = '<script>$x^$ & "{{ 7 * 7 }}"'
@@ -22,7 +23,7 @@ PLOTS = 8
 def report(shelf, templates, **options):
     evaluation = evaluate(shelf, templates, **options)
     json.dumps(evaluation.model_dump(mode="json"), allow_nan=False)
-    page = lxml.html.fromstring(render_report(evaluation, templates, AWKWARD))
+    page = lxml.html.fromstring(render_report(evaluation, templates, shelf.settings.fit.typography, AWKWARD))
     assert not re.search(r"\b(nan|inf)\b", page.text_content())
     return page
 
@@ -122,3 +123,12 @@ def test_real_layouts():
     page = report(*shelve(records))
     assert f"{len(records)} templates" in page.text_content()
     assert plots(page) >= PLOTS - 2
+
+
+def test_examples_are_drawn_in_the_catalogues_type(sample):
+    def drawings(shelf):
+        return [path.get("d") for path in report(shelf, templates).xpath("//path[@transform='scale(.1)']")]
+
+    shelf, templates = sample
+    wide_gutters = CatalogueSettings.parse({"fit": {"typography": {"gutter": 12}}})
+    assert drawings(replace(shelf, settings=wide_gutters)) != drawings(shelf)
