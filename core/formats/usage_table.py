@@ -1,5 +1,6 @@
 """Use counts by template id, from a table as people save it: CSV, TSV or .xlsx."""
 
+import re
 from contextlib import suppress
 from itertools import islice
 
@@ -7,11 +8,13 @@ from core.errors import InvalidInput, TooLarge
 from core.formats.text import decode
 from core.formats.usage.columns import HEADER_WITHIN, Columns, by_content, by_header, says_total
 from core.formats.usage.counts import formatted_ids, is_number, read_count
-from core.formats.usage.rows import DELIMITERS, Row, stated_delimiter, text_rows, workbook_sheets
+from core.formats.usage.delimited import DELIMITERS, stated_delimiter, text_rows
+from core.formats.usage.rows import TableRow
 from core.values import printable, read_id
 
 MAX_TABLE_BYTES = 20 << 20
 _NO_ID = ("", "(blank)", "(vide)")  # as a pivot table says it
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)")  # but not a formula's #N/A or #DIV/0!
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -47,7 +50,7 @@ def _from_text(text: str) -> dict[str, int]:
 
 
 def _plausibility(text: str, delimiter: str) -> tuple[bool, int]:
-    top: list[Row] = []
+    top: list[TableRow] = []
     with suppress(InvalidInput):  # told later, if this is the right delimiter
         top.extend(islice(text_rows(text, delimiter), 2 * HEADER_WITHIN))
     split = [row for row in top if len(row.cells) > 1]
@@ -55,6 +58,8 @@ def _plausibility(text: str, delimiter: str) -> tuple[bool, int]:
 
 
 def _from_workbook(data: bytes) -> dict[str, int]:
+    from core.formats.usage.workbook import workbook_sheets  # imports openpyxl
+
     sheets = workbook_sheets(data)
     if not sheets:
         raise InvalidInput("the table is empty")
@@ -68,17 +73,22 @@ def _from_workbook(data: bytes) -> dict[str, int]:
     return tables[0]
 
 
-def _counts(rows: list[Row], columns: Columns) -> dict[str, int]:
+def _counts(rows: list[TableRow], columns: Columns) -> dict[str, int]:
     body = _without_footnotes(rows[columns.first_row :], columns)
     counts: dict[str, int] = {}
     places: dict[str, str] = {}
     running = 0
-    ids = (row.cell(columns.id) for row in body if is_number(row.cell(columns.uses)))
+    ids = (row.shown(columns.id) for row in body if is_number(row.cell(columns.uses)))
     formatted = formatted_ids([id for id in ids if id and not says_total(id)])
     for row in body:
         if _is_furniture(row, columns):
             continue
-        id_cell, count_cell = row.cell(columns.id), row.cell(columns.uses)
+        id_cell, count_cell = row.shown(columns.id), row.cell(columns.uses)
+        if id_cell is None:
+            raise InvalidInput(
+                f"{row.place}: the id is the number {row.cell(columns.id)}, which its cell format shows as "
+                "something else; type it as text, or save the sheet as CSV"
+            )
         if not count_cell:
             raise InvalidInput(f"{row.place}: {id_cell!r:.60} has no count; write 0 or remove the row")
         try:
@@ -107,17 +117,17 @@ def _counts(rows: list[Row], columns: Columns) -> dict[str, int]:
     return counts
 
 
-def _is_furniture(row: Row, columns: Columns) -> bool:
+def _is_furniture(row: TableRow, columns: Columns) -> bool:
     """A repeated header, a comment, or a row with nothing in our two columns."""
     id, count = row.cell(columns.id), row.cell(columns.uses)
     if columns.header and row.cells == columns.header.cells:
         return True
     return not is_number(count) and (
-        row.cells[0].startswith("#") or (not count and (id in _NO_ID or says_total(id)))
+        bool(_COMMENT.match(row.cells[0])) or (not count and (id in _NO_ID or says_total(id)))
     )
 
 
-def _without_footnotes(body: list[Row], columns: Columns) -> list[Row]:
+def _without_footnotes(body: list[TableRow], columns: Columns) -> list[TableRow]:
     """Text under the last count is a note if an empty row or a total sets it apart."""
     last = max((index for index, row in enumerate(body) if is_number(row.cell(columns.uses))), default=-1)
     if 0 <= last < len(body) - 1:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from core.errors import InvalidInput
 from core.formats.text import words
 from core.formats.usage.counts import is_number
-from core.formats.usage.rows import Row
+from core.formats.usage.rows import TableRow
 
 HEADER_WITHIN = 50  # rows
 
@@ -40,7 +40,7 @@ class Columns(NamedTuple):
     id: int
     uses: int
     first_row: int
-    header: Row | None = None
+    header: TableRow | None = None
 
 
 def says_total(cell: str) -> bool:
@@ -66,7 +66,7 @@ def _names_counts(heading: str) -> bool:
     return bool(found & _USES or (found and found <= _AMOUNT) or of_a_pivot_table)
 
 
-def by_header(rows: Sequence[Row]) -> Columns | None:
+def by_header(rows: Sequence[TableRow]) -> Columns | None:
     """The columns named by the first row that reads as a header."""
     for index, row in enumerate(rows[:HEADER_WITHIN]):
         filled = row.filled
@@ -89,19 +89,19 @@ def by_header(rows: Sequence[Row]) -> Columns | None:
     return None
 
 
-def _is_header(row: Row) -> bool:
+def _is_header(row: TableRow) -> bool:
     named = any(map(_names_counts, row.cells)) and any(map(_id_rank, row.cells))
     return named and len(row.filled) > 1 and not any(map(is_number, row.cells))
 
 
-def _only(columns: list[int], header: Row, holding: str) -> int:
+def _only(columns: list[int], header: TableRow, holding: str) -> int:
     if len(columns) > 1:
         names = " and ".join(f"{header.cells[column]!r:.40}" for column in columns[:4])
         raise InvalidInput(f"{header.place}: {names} could each hold the {holding}; keep or name only one")
     return columns[0]
 
 
-def by_content(rows: Sequence[Row]) -> Columns:
+def by_content(rows: Sequence[TableRow]) -> Columns:
     """The columns of a table with no header, which must have just two."""
     advice = 'head the columns "id" and "count"'
     start = next((index for index, row in enumerate(rows) if len(row.filled) > 1), 0)
@@ -116,7 +116,7 @@ def by_content(rows: Sequence[Row]) -> Columns:
         raise InvalidInput(f"{wide.place}: no count column is named, and there are several; {advice}")
     left, right = top.filled
     pairs = [row for row in rows[start:] if row.filled == top.filled and not says_total(row.cells[left])]
-    lefts, rights = ([row.cells[column] for row in pairs] for column in top.filled)
+    lefts, rights = ([row.shown(column) or row.cells[column] for row in pairs] for column in top.filled)
     if _cannot_be_counts(rights) and not _cannot_be_counts(lefts):
         return Columns(right, left, start)
     if _cannot_be_counts(lefts) or len(set(rights)) < len(rights) or not all(map(str.isdigit, rights)):

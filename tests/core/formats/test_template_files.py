@@ -169,4 +169,4 @@ def test_memory_grows_linearly():
 def test_importing_the_readers_leaves_the_heavy_libraries_alone():
     code = "import sys, core.formats.template_files, core.formats.usage_table; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[3], text=True)
-    assert {"lxml", "bs4", "python_calamine"}.isdisjoint(loaded.split())
+    assert {"lxml", "bs4", "openpyxl"}.isdisjoint(loaded.split())

@@ -16,6 +16,12 @@ def read(text, encoding="utf-8"):
     return read_usage_table("usage.csv", text.encode(encoding))
 
 
+def formatted(sheet, value, format):
+    cell = openpyxl.cell.Cell(sheet, value=value)
+    cell.number_format = format
+    return cell
+
+
 def workbook(*sheets, hidden=()):
     book = openpyxl.Workbook()
     book.remove(book.active)
@@ -23,7 +29,7 @@ def workbook(*sheets, hidden=()):
         sheet = book.create_sheet(f"S{number}")
         sheet.sheet_state = "hidden" if number in hidden else "visible"
         for row in rows:
-            sheet.append(row)
+            sheet.append([formatted(sheet, *cell) if isinstance(cell, tuple) else cell for cell in row])
     book.save(data := io.BytesIO())
     return data.getvalue()
 
@@ -142,7 +148,45 @@ def test_a_workbook_with_a_cover_a_title_and_numeric_ids():
 
 ONE_ROW = workbook([["id", "count"], ["a", 1]])
 SHEET = "xl/worksheets/sheet1.xml"
-FAR_ROW = b'<row r="999999">' + b"<c><v>1</v></c>" * 9 + b"</row>"
+WIDE_ROWS = b"".join(b'<row r="%d"><c r="XFD%d"/></row>' % (row, row) for row in range(3, 400))
+ACCOUNTING = r'_-* #,##0\ _€_-;\-* #,##0\ _€_-;_-* "-"??\ _€_-;_-@_-'
+
+
+@pytest.mark.parametrize(
+    ("number", "format", "id"),
+    [
+        (7, "000", "007"),
+        (3142, "000", "3142"),
+        (7, "[Blue]0000;@", "0007"),
+        (7, '"T-"00', "T-07"),
+        (7, r"000\a", "007a"),
+        (7, '"SP"General', "SP7"),
+        (1.1, "0.00", "1.10"),
+        (1.001, "General", "1.001"),
+        (88, "0.00", "88"),
+        (88, "@", "88"),
+        (3142, "#,##0", "3142"),
+        (3142, ACCOUNTING, "3142"),
+    ],
+)
+def test_a_numeric_id_is_what_its_cell_shows(number, format, id):
+    data = workbook([["id", "count"], [(number, format), 5]])
+    assert read_usage_table("usage.xlsx", data) == {id: 5}
+
+
+@pytest.mark.parametrize("format", ["000", '0" fois"', "0.000", "0.0E+00", r'0.0,"k"', ACCOUNTING])
+def test_a_count_is_its_value_whatever_its_cell_shows(format):
+    data = workbook([["id", "count"], [(7, "000"), (1234, format)], [7, (12.000000000000002, format)]])
+    assert read_usage_table("usage.xlsx", data) == {"007": 1234, "7": 12}
+
+
+def test_padded_numbers_are_the_ids_of_a_sheet_with_no_header():
+    data = workbook([[5, (7, "000")], [9, (12, "000")]])
+    assert read_usage_table("usage.xlsx", data) == {"007": 5, "012": 9}
+
+
+def test_rows_past_a_sheets_stated_size_are_read():
+    assert read_usage_table("usage.xlsx", edited(ONE_ROW, SHEET, b"A1:B2", b"A1:A1")) == {"a": 1}
 
 
 @pytest.mark.parametrize(
@@ -155,8 +199,12 @@ FAR_ROW = b'<row r="999999">' + b"<c><v>1</v></c>" * 9 + b"</row>"
         (workbook([]), "the table is empty"),
         (ONE_ROW[:-100], "damaged or not a zip"),
         (edited(ONE_ROW, SHEET, b"</sheetData>", b"</x>"), "damaged workbook"),
-        (edited(ONE_ROW, SHEET, b'r="B2"', b'r="XFD1048576"'), "span more than"),
-        (edited(ONE_ROW, SHEET, b"</sheetData>", FAR_ROW + b"</sheetData>"), "span more than"),
+        (edited(ONE_ROW, SHEET, b"</sheetData>", WIDE_ROWS + b"</sheetData>"), "spans more than"),
+        (edited(ONE_ROW, SHEET, b"</row>", b"<c/>" * 2_000_000 + b"</x>"), "4,000,000 XML tags"),
+        (workbook([["id", "count"], [(712, r"00\-00"), 1]]), "row 2: the id is the number 712, .* format"),
+        (workbook([["id", "count"], [(7000, "0,"), 1]]), "row 2: the id is the number 7000, .* format"),
+        (workbook([["id", "count"], [(7.4, "000"), 1]]), "row 2: the id is the number 7.4, .* format"),
+        (workbook([["count", "id"], [1, "a"], ["#N/A", "b"]]), "row 3: the count '#N/A' is not a number"),
         (zipped({"content.xml": ""}), "not an .xlsx workbook"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "password-protected"),
     ],
@@ -168,6 +216,6 @@ def test_a_bad_workbook_names_its_fault(data, message):
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("core.formats.usage.rows.MAX_UNPACKED_BYTES", 1 << 20)
+    monkeypatch.setattr("core.formats.usage.workbook.MAX_UNPACKED_BYTES", 1 << 20)
     with pytest.raises(TooLarge, match="unpacks to more than 1 MB"):
         read_usage_table("usage.xlsx", edited(ONE_ROW, SHEET, b"<sheetData>", b"<sheetData>" + b" " * 2**21))
