@@ -1,16 +1,11 @@
-"""Bytes as text, and text as JSON or as words."""
+"""Bytes as text, and text as JSON."""
 
 import json
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from core.errors import InvalidInput
-
-_WORD = re.compile(r"[^\W\d_]+|\d+")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 def decode(data: bytes) -> str:
@@ -59,9 +54,3 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(found) < len(pairs):
         raise _RepeatedKey(Counter(key for key, _ in pairs).most_common(1)[0][0])
     return found
-
-
-def words(name: str) -> list[str]:
-    """A name's words and numbers, without case or accents: "LégendePhoto_2" is legende, photo, 2."""
-    letters = "".join(char for char in unicodedata.normalize("NFKD", name) if not unicodedata.combining(char))
-    return _WORD.findall(_CAMEL_HUMP.sub(" ", letters).casefold())

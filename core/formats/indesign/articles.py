@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from core.formats.indesign.content import Content
 from core.formats.indesign.flow import Piece
-from core.formats.indesign.frames import Frame
+from core.formats.indesign.frames import PageFrame
 from core.formats.indesign.modules import modules
 from core.formats.indesign.nearness import neighbours
 from core.templates.roles import Role
@@ -16,7 +16,7 @@ _COLUMN_GAP_MM = 12  # texts further apart than this are different stories
 
 @dataclass(eq=False)
 class _Cluster:
-    frames: list[Frame]
+    frames: list[PageFrame]
     roles: set[Role]
     article: str = ""  # by the Articles panel or an editorial system
     is_whole: bool = False  # a group, a box or a tag holds its text with its title or photo
@@ -31,7 +31,7 @@ class _Clusters:
         for piece in pieces:
             self.of[piece.frame].roles.add(piece.role)
 
-    def holding(self, frames: Iterable[Frame]) -> list[_Cluster]:
+    def holding(self, frames: Iterable[PageFrame]) -> list[_Cluster]:
         return list(dict.fromkeys(self.of[frame] for frame in frames if frame in self.of))
 
     def sorting(self, pieces: list[Piece]) -> list[list[Piece]]:

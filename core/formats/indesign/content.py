@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import shapely
 
 from core.errors import TooLarge
-from core.formats.indesign.frames import Frame, Spread
+from core.formats.indesign.frames import PageFrame, Spread
 from core.formats.indesign.guessing import body_size, guess
-from core.formats.indesign.naming import Namer, Reading
+from core.formats.indesign.naming import Namer, NameReading
 from core.formats.indesign.vocabulary import IGNORE
 from core.templates.roles import Role
 
@@ -20,19 +20,19 @@ _LONGEST_FOLIO = 150  # characters
 @dataclass
 class Content:
     spread: Spread
-    roles: dict[Frame, Role] = field(default_factory=dict)
-    readings: dict[Frame, Reading] = field(default_factory=dict)
-    rules: list[Frame] = field(default_factory=list)
-    boxes: list[list[Frame]] = field(default_factory=list)  # what each container holds
+    roles: dict[PageFrame, Role] = field(default_factory=dict)
+    readings: dict[PageFrame, NameReading] = field(default_factory=dict)
+    rules: list[PageFrame] = field(default_factory=list)
+    boxes: list[list[PageFrame]] = field(default_factory=list)  # what each container holds
 
-    def is_guessed(self, frame: Frame) -> bool:
+    def is_guessed(self, frame: PageFrame) -> bool:
         return self.readings[frame].meaning is None
 
 
 def sort_content(spread: Spread, namer: Namer) -> Content:
     content = Content(spread)
-    frames: list[Frame] = []
-    shapes: list[Frame] = []  # neither text nor picture
+    frames: list[PageFrame] = []
+    shapes: list[PageFrame] = []  # neither text nor picture
     for frame in spread.frames:
         story = frame.story
         if not frame.shape.area or min(frame.width, frame.height) < _RULE_MM:
@@ -52,7 +52,7 @@ def sort_content(spread: Spread, namer: Namer) -> Content:
         held = [other for other in held if other.shape.area < 0.99 * frame.shape.area]
         if _is_box(frame, held, content):
             content.boxes.append(held)
-            content.readings[frame] = Reading(IGNORE)
+            content.readings[frame] = NameReading(IGNORE)
     frames = [frame for frame in frames if content.readings[frame].meaning != IGNORE]
 
     photos = [frame for frame in frames if content.readings[frame].meaning == Role.PHOTO]
@@ -67,7 +67,7 @@ def sort_content(spread: Spread, namer: Namer) -> Content:
     return content
 
 
-def _is_box(frame: Frame, held: list[Frame], content: Content) -> bool:
+def _is_box(frame: PageFrame, held: list[PageFrame], content: Content) -> bool:
     """Whether an empty frame only stands behind or around others."""
     meaning = content.readings[frame].meaning
     if frame.is_graphic:  # a title or a caption may lie on a photo, but a whole story does not
@@ -78,6 +78,6 @@ def _is_box(frame: Frame, held: list[Frame], content: Content) -> bool:
     return any(not frame.story or not other.wrap for other in held)
 
 
-def _is_running_text(frame: Frame) -> bool:
+def _is_running_text(frame: PageFrame) -> bool:
     story = frame.story
     return story is not None and (story.chars > 300 or frame.columns > 1 or frame.is_threaded)

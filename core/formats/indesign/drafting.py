@@ -6,7 +6,7 @@ import shapely
 
 from core.formats.indesign.content import Content
 from core.formats.indesign.flow import Piece
-from core.formats.indesign.frames import Frame
+from core.formats.indesign.frames import PageFrame
 from core.formats.indesign.outlines import polygons, surface
 from core.templates.roles import Role
 
@@ -59,7 +59,7 @@ def _with_one_guessed_title(pieces: list[Piece], content: Content) -> list[Role]
     return roles
 
 
-def _columns(bodies: list[Frame], left: float, right: float) -> int | None:
+def _columns(bodies: list[PageFrame], left: float, right: float) -> int | None:
     """The columns of the body, and as many more of their width as fit beside them."""
     if not bodies:
         return None

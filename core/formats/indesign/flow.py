@@ -9,7 +9,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from core.formats.indesign.content import Content
-from core.formats.indesign.frames import Frame
+from core.formats.indesign.frames import PageFrame
 from core.formats.indesign.outlines import MM_PER_POINT, surface
 from core.formats.indesign.stories import Passage
 from core.formats.indesign.wrap import Wrap
@@ -22,7 +22,7 @@ _CHARACTER_WIDTH, _LINE_PITCH = 0.5, 1.2  # of the type size
 class Piece(NamedTuple):
     role: Role
     shape: BaseGeometry
-    frame: Frame
+    frame: PageFrame
 
 
 def pieces_of(content: Content) -> list[Piece]:
@@ -37,7 +37,7 @@ def pieces_of(content: Content) -> list[Piece]:
     ]
 
 
-def _in_order(thread: list[Frame]) -> list[Frame]:
+def _in_order(thread: list[PageFrame]) -> list[PageFrame]:
     following = {frame.previous: frame for frame in thread}
     ids = {frame.id for frame in thread}
     ordered = [frame for frame in thread if frame.previous not in ids]
@@ -47,7 +47,7 @@ def _in_order(thread: list[Frame]) -> list[Frame]:
     return list(dict.fromkeys(ordered + thread))
 
 
-def _flow(thread: list[Frame], content: Content) -> Iterator[Piece]:
+def _flow(thread: list[PageFrame], content: Content) -> Iterator[Piece]:
     starts_here = thread[0].previous == "n"
     openings = list(content.readings[thread[0]].openings) if starts_here else []
     for frame in thread:
@@ -63,13 +63,13 @@ def _flow(thread: list[Frame], content: Content) -> Iterator[Piece]:
         yield Piece(role, area, frame)
 
 
-def _columns(frame: Frame) -> list[tuple[float, float]]:
+def _columns(frame: PageFrame) -> list[tuple[float, float]]:
     count = frame.columns if frame.is_upright else 1
     left, pitch = frame.shape.bounds[0], (frame.width + frame.gutter) / count
     return [(left + index * pitch, left + (index + 1) * pitch - frame.gutter) for index in range(count)]
 
 
-def _around_wraps(frame: Frame, content: Content) -> BaseGeometry:
+def _around_wraps(frame: PageFrame, content: Content) -> BaseGeometry:
     columns = _columns(frame)
     wraps = [wrap for wrap in _wraps_on(frame, content) if wrap.zone.intersects(frame.shape)]
     cleared = shapely.union_all([wrap.kept_clear(columns) for wrap in wraps])
@@ -81,7 +81,7 @@ def _around_wraps(frame: Frame, content: Content) -> BaseGeometry:
     return surface(usable.intersection(area))
 
 
-def _wraps_on(frame: Frame, content: Content) -> Iterator[Wrap]:
+def _wraps_on(frame: PageFrame, content: Content) -> Iterator[Wrap]:
     for other in content.spread.frames:
         if other.wrap and other is not frame:
             # A box's wrap is meant for the text around it, not for the text laid on it.
@@ -92,7 +92,7 @@ def _wraps_on(frame: Frame, content: Content) -> Iterator[Wrap]:
     yield from (wrap for group, wrap in content.spread.group_wraps if group not in frame.groups)
 
 
-def _band(area: BaseGeometry, frame: Frame, passage: Passage) -> BaseGeometry:
+def _band(area: BaseGeometry, frame: PageFrame, passage: Passage) -> BaseGeometry:
     """The top of what is left of a frame, as deep as a heading's lines."""
     columns = _columns(frame)
     strips = [(columns[0][0], columns[-1][1])] if passage.spans_columns else columns

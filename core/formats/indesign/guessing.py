@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from core.formats.indesign.frames import Frame, Page
+from core.formats.indesign.frames import Page, PageFrame
 from core.formats.indesign.outlines import MM_PER_POINT
-from core.formats.indesign.stories import Story
+from core.formats.indesign.stories import FrameStory
 from core.formats.indesign.vocabulary import IGNORE, Meaning
 from core.templates.roles import Role
 
@@ -14,7 +14,7 @@ _NEAR = 6  # mm
 _EDGE_SHARE = 0.05  # of a page's height, where folios stand even when it has no margins
 
 
-def body_size(frames: list[Frame]) -> float:
+def body_size(frames: list[PageFrame]) -> float:
     """The type size that most of the running text is in."""
     chars: Counter[float] = Counter()
     for story in {frame.story_id: frame.story for frame in frames}.values():
@@ -23,8 +23,10 @@ def body_size(frames: list[Frame]) -> float:
     return min(max(chars, key=chars.__getitem__, default=_LARGEST_BODY_SIZE), _LARGEST_BODY_SIZE)
 
 
-def guess(frame: Frame, photos: list[Frame], texts: list[Frame], pages: list[Page], usual: float) -> Meaning:
-    story = frame.story or Story()
+def guess(
+    frame: PageFrame, photos: list[PageFrame], texts: list[PageFrame], pages: list[Page], usual: float
+) -> Meaning:
+    story = frame.story or FrameStory()
     size, chars = story.main.size, story.chars
     if story.has_table:
         return Role.OTHER
@@ -52,11 +54,11 @@ def guess(frame: Frame, photos: list[Frame], texts: list[Frame], pages: list[Pag
     return Role.BODY if chars >= RUNNING_TEXT or frame.height >= 15 else Role.OTHER
 
 
-def _shared_width(a: Frame, b: Frame) -> float:
+def _shared_width(a: PageFrame, b: PageFrame) -> float:
     return min(a.shape.bounds[2], b.shape.bounds[2]) - max(a.shape.bounds[0], b.shape.bounds[0])
 
 
-def _stands_on(upper: Frame, lower: Frame) -> bool:
+def _stands_on(upper: PageFrame, lower: PageFrame) -> bool:
     """Just above it, or over its top, as when text flows round a headline."""
     top = lower.shape.bounds[1]
     reaches = upper.shape.bounds[1] <= top + 1 and top - upper.shape.bounds[3] <= 2 * _NEAR
@@ -65,7 +67,7 @@ def _stands_on(upper: Frame, lower: Frame) -> bool:
     )
 
 
-def _adjoins(text: Frame, photo: Frame) -> bool:
+def _adjoins(text: PageFrame, photo: PageFrame) -> bool:
     if text.shape.distance(photo.shape) > _NEAR or text.width > photo.width + _NEAR:
         return False
     return text.shape.bounds[1] >= photo.shape.bounds[1] - 1 and (
@@ -73,7 +75,7 @@ def _adjoins(text: Frame, photo: Frame) -> bool:
     )
 
 
-def _is_set_into(display: Frame, text: Frame) -> bool:
+def _is_set_into(display: PageFrame, text: PageFrame) -> bool:
     inside = text.shape.intersection(display.shape).area > 0.5 * display.shape.area
     is_running = text.story is not None and text.story.chars >= RUNNING_TEXT
     upper_part = display.shape.bounds[1] < text.shape.bounds[1] + 0.2 * text.height
@@ -86,7 +88,7 @@ def _is_set_into(display: Frame, text: Frame) -> bool:
     )
 
 
-def _in_margin(frame: Frame, page: Page) -> bool:
+def _in_margin(frame: PageFrame, page: Page) -> bool:
     _, top, _, bottom = page.shape.bounds
     edge = _EDGE_SHARE * (bottom - top)
     above = frame.shape.bounds[3] <= top + max(page.top_margin, edge) + 0.5

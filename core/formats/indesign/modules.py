@@ -6,7 +6,7 @@ from typing import NamedTuple
 import shapely
 
 from core.formats.indesign.flow import Piece
-from core.formats.indesign.frames import Frame
+from core.formats.indesign.frames import PageFrame
 from core.templates.roles import Role
 
 _ACROSS, _DOWN = 0, 1
@@ -20,7 +20,7 @@ class _Block(NamedTuple):
     pieces: list[Piece]
 
 
-def modules(units: list[list[Piece]], rules: list[Frame]) -> Iterator[list[Piece]]:
+def modules(units: list[list[Piece]], rules: list[PageFrame]) -> Iterator[list[Piece]]:
     """Cuts wherever both sides keep a title and a body, surest cut first, and never through a unit."""
     lines = [rule.shape.bounds for rule in rules]
     regions = [[_Block(shapely.total_bounds([p.shape for p in unit]).tolist(), unit) for unit in units]]

@@ -8,7 +8,8 @@ from pathlib import PurePath
 
 from core.errors import InvalidInput
 from core.formats.indesign.vocabulary import FALSE_FRIENDS, IGNORE, PLACINGS, WORDS, Meaning
-from core.formats.text import decode, parse_json, words
+from core.formats.text import decode, parse_json
+from core.formats.words import words
 from core.templates.roles import read_role
 from core.values import printable
 
@@ -21,8 +22,7 @@ class RoleMapping:
     """The user's names, laid over the shipped vocabulary."""
 
     def __init__(self, names: Mapping[str, Meaning] | None = None) -> None:
-        self.names = dict(names or {})
-        self._by_key = {_key(name): meaning for name, meaning in self.names.items()}
+        self._by_key = {_key(name): meaning for name, meaning in (names or {}).items()}
 
     def chosen(self, name: str) -> Meaning | None:
         """What the user said of this name: in full ("Sport:Titre 2"), else without or by its style group."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from core.formats.indesign.document import Node, shown_name
-from core.formats.indesign.styles import Styles, measure, setting
+from core.formats.indesign.styles import StyleSheet, measure, setting
 
 _DEFAULT_SIZE = 12.0  # points
 _PAGE_NUMBER = "18"  # the code of InDesign's <?ACE?> marker
@@ -32,7 +32,7 @@ class Passage:
 
 
 @dataclass
-class Story:
+class FrameStory:
     passages: list[Passage] = field(default_factory=list)
     has_page_number: bool = False
     has_table: bool = False
@@ -47,10 +47,10 @@ class Story:
         return max(self.passages, key=lambda passage: passage.chars, default=Passage("", "", _DEFAULT_SIZE))
 
 
-def read_story(node: Node, styles: Styles) -> Story:
-    story = Story(has_table=node.find(".//Table") is not None)
+def read_story(node: Node, styles: StyleSheet) -> FrameStory:
+    story = FrameStory(has_table=node.find(".//Table") is not None)
     current = None
-    for piece, paragraph, run, tag in _pieces(node, node, node, "", story):
+    for part, paragraph, run, tag in _contents(node, node, node, "", story):
         if current != (paragraph, tag):
             current = paragraph, tag
             start = setting(styles.lineage(paragraph, "AppliedParagraphStyle"), "StartParagraph")
@@ -58,15 +58,15 @@ def read_story(node: Node, styles: Styles) -> Story:
                 story.passages[-1].ends_frame = True
             story.passages.append(Passage(shown_name(paragraph.get("AppliedParagraphStyle")), tag))
         passage = story.passages[-1]
-        if piece.tag == "Br":
+        if part.tag == "Br":
             passage.lengths.append(0)
             passage.ends_frame = run.get("ParagraphBreakType") in _BREAKS
             continue
         chars = 0
-        if piece.tag == "Content":
-            text = "".join([piece.text or "", *(marker.tail or "" for marker in piece)])
+        if part.tag == "Content":
+            text = "".join([part.text or "", *(marker.tail or "" for marker in part)])
             chars = len(text.replace("\ufeff", "").strip())
-            story.has_page_number |= any((marker.text or "").strip() == _PAGE_NUMBER for marker in piece)
+            story.has_page_number |= any((marker.text or "").strip() == _PAGE_NUMBER for marker in part)
         passage.lengths[-1] += chars
         if chars > passage._longest_run:  # so that a drop capital does not set the size
             sources = [
@@ -82,8 +82,8 @@ def read_story(node: Node, styles: Styles) -> Story:
     return story
 
 
-def _pieces(
-    node: Node, paragraph: Node, run: Node, tag: str, story: Story
+def _contents(
+    node: Node, paragraph: Node, run: Node, tag: str, story: FrameStory
 ) -> Iterator[tuple[Node, Node, Node, str]]:
     """Text, breaks and empty ranges in reading order, each with its two ranges and its inline tag."""
     for child in node.iterchildren("*"):
@@ -93,7 +93,7 @@ def _pieces(
             yield child, paragraph, run, tag
         elif child.tag == "XMLElement":
             inline = "" if child.get("XMLContent") else shown_name(child.get("MarkupTag"))
-            yield from _pieces(child, paragraph, run, inline or tag, story)
+            yield from _contents(child, paragraph, run, inline or tag, story)
         else:
             ranges = (
                 child if child.tag == "ParagraphStyleRange" else paragraph,
@@ -101,4 +101,4 @@ def _pieces(
             )
             if child.tag in ("ParagraphStyleRange", "CharacterStyleRange"):
                 yield child, *ranges, tag
-            yield from _pieces(child, *ranges, tag, story)
+            yield from _contents(child, *ranges, tag, story)

@@ -3,7 +3,7 @@
 import re
 
 from core.formats.indesign.document import MAX_DEPTH, Document, Node, shown_name
-from core.formats.text import words
+from core.formats.words import words
 
 _LONGEST_LABEL = 60  # a longer one is a script's data, not a name
 # Editorial systems keep their own labels on frames, one by one or together as JSON.

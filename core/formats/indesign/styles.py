@@ -9,7 +9,7 @@ from core.formats.indesign.document import Document, Node, number
 _LONGEST_LINEAGE = 20  # also ends a style that is based on itself
 
 
-class Styles:
+class StyleSheet:
     def __init__(self, document: Document) -> None:
         styles = document.everywhere("ParagraphStyle", "CharacterStyle", "ObjectStyle")
         self._styles = {unquote(style.get("Self", "")): style for style in styles}
@@ -31,15 +31,15 @@ class Styles:
             style = self._styles.get(base, self._styles.get(f"{style.tag!s}/{base}"))
 
 
-def stating(nodes: Iterable[Node], attribute: str) -> Node | None:
+def _stating(nodes: Iterable[Node], attribute: str) -> Node | None:
     return next((node for node in nodes if attribute in node.attrib), None)
 
 
 def setting(nodes: Iterable[Node], attribute: str) -> str:
-    node = stating(nodes, attribute)
+    node = _stating(nodes, attribute)
     return "" if node is None else node.get(attribute, "")
 
 
 def measure(nodes: Iterable[Node], attribute: str, default: float) -> float:
-    node = stating(nodes, attribute)
+    node = _stating(nodes, attribute)
     return default if node is None else number(node, attribute, default)

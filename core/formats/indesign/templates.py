@@ -12,10 +12,10 @@ from core.formats.indesign.content import Content, sort_content
 from core.formats.indesign.document import Document, open_document
 from core.formats.indesign.drafting import draft
 from core.formats.indesign.flow import Piece, pieces_of
-from core.formats.indesign.frames import SpreadReader
 from core.formats.indesign.guessing import RUNNING_TEXT
 from core.formats.indesign.naming import Namer
 from core.formats.indesign.roles import RoleMapping
+from core.formats.indesign.spreads import SpreadReader
 from core.templates.batch import Batch
 from core.templates.roles import Role
 from core.values import printable

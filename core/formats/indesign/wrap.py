@@ -7,7 +7,7 @@ from shapely.geometry.base import BaseGeometry
 
 from core.formats.indesign.document import Node, number
 from core.formats.indesign.outlines import MM_PER_POINT
-from core.formats.indesign.styles import Styles, setting
+from core.formats.indesign.styles import StyleSheet, setting
 
 _FAR = 1e5  # mm
 
@@ -39,7 +39,7 @@ class Wrap(NamedTuple):
         return self.zone
 
 
-def read_wrap(item: Node, shape: BaseGeometry, styles: Styles) -> Wrap | None:
+def read_wrap(item: Node, shape: BaseGeometry, styles: StyleSheet) -> Wrap | None:
     preferences = styles.preferences(item, "TextWrapPreference")
     if setting(preferences, "TextWrapMode") in ("", "None"):  # it may be set on the picture instead
         preferences = [] if item.tag == "Group" else item.findall("Image/TextWrapPreference")

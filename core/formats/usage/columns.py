@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.errors import InvalidInput
-from core.formats.text import words
 from core.formats.usage.counts import is_number
 from core.formats.usage.rows import TableRow
+from core.formats.words import words
 
 HEADER_WITHIN = 50  # rows
 
