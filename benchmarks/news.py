@@ -26,7 +26,8 @@ from core.news.train import train_news
 from core.news.updates import impressions_update
 from core.news.values import Impression, NewsRequest
 from core.samples.clicks import ClickLogConfig, sample_click_logs
-from infra.text_model import load_text_model
+from infra.news.allow_list import DEFAULT_TEXT_MODEL
+from infra.news.pretrained import load_text_model
 
 FULL_SIZE = ClickLogConfig(impressions=25_000, readers=1600, days=7, stories_a_day=400, archive_days=21)
 
@@ -34,7 +35,7 @@ FULL_SIZE = ClickLogConfig(impressions=25_000, readers=1600, days=7, stories_a_d
 def run() -> Iterator[Figure]:
     files = sample_click_logs(FULL_SIZE)["train"]
     start = time.perf_counter()
-    log, language = read_mind(files[NEWS], files[BEHAVIORS]), load_text_model()
+    log, language = read_mind(files[NEWS], files[BEHAVIORS]), load_text_model(DEFAULT_TEXT_MODEL)
     desk = train_news(log, language, NewsConfig()).desk
     name = f"Training on 25,000 impressions, encoding {len(log.titles):,} titles"
     yield Figure(name, time.perf_counter() - start, "s", at_most=300)

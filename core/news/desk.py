@@ -23,8 +23,8 @@ from core.news.stories import Stories
 from core.news.titles import LanguageModel
 from core.news.trends import Trends
 from core.news.values import NewsRequest
+from core.packing import Arrays, pack, unpack
 from core.progress import Progress, unreported
-from core.taste.packing import Arrays, pack, unpack
 
 MAX_STORIES = 100_000
 CURRENT_AFTER_SHOWING = 7 * DAY

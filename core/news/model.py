@@ -15,8 +15,8 @@ from core.news.config import NewsConfig
 from core.news.scoring import Blend, Crowd
 from core.news.titles import LanguageModel, Reduction, TitleEncoder, Titles
 from core.news.trends import FEATURES, Trends
+from core.packing import pack, unpack
 from core.progress import Progress, unreported
-from core.taste.packing import pack, unpack
 from core.taste.user_model import UserModel
 
 _PROBE = "Council votes on the new bridge"

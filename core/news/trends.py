@@ -12,7 +12,7 @@ import numpy as np
 
 from core.arrays import Floats, Indices, Mask, Matrix
 from core.news.log import DAY, HOUR, ClickLog
-from core.taste.packing import pack, unpack
+from core.packing import pack, unpack
 
 HALF_LIVES = np.array([0.15, 0.6, 2.5, 10, 48]) * HOUR
 FEATURES = 5 * len(HALF_LIVES) + 6

@@ -10,7 +10,7 @@ from core.errors import InvalidInput, TooLarge
 from core.news.model import NewsModel
 from core.news.titles import LanguageModel
 from core.news.values import MAX_EVENTS, Impression, Story, dated
-from core.taste.packing import pack, unpack
+from core.packing import pack, unpack
 
 KIND = "news update"
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Indices, Matrix
 from core.errors import Incompatible
-from core.taste.packing import pack, unpack
+from core.packing import pack, unpack
 
 # Ratings are divided by 10⁷ to suppress look-alikes, and no taste may outweigh that.
 MAX_SCORE = 5.0

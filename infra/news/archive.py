@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.errors import NotFound
-from core.taste.packing import pack, unpack
+from core.packing import pack, unpack
 from infra.catalogue.catalogue import Catalogue, open_catalogue
 from infra.news.manifest import NewsManifest
 from infra.once import Once
@@ -56,7 +56,7 @@ class NewsArchive(Versioned[NewsManifest]):
         return desk
 
     def own_language(self, manifest: NewsManifest) -> "LanguageModel":
-        from infra.text_model import load_text_model
+        from infra.news.pretrained import load_text_model
 
         tuned = manifest.model.tuned_language if manifest.model else None
         return load_text_model(self.model(manifest).text_model, self.artifacts.get(tuned) if tuned else None)

@@ -12,12 +12,12 @@ from core.news.log import ClickLog
 from core.news.values import Personal
 from core.progress import Progress
 from core.values import NotAFlag
+from infra.news.allow_list import allowed_text_model
 from infra.news.archive import NewsArchive, open_news
 from infra.news.click_logs import drop_abandoned_logs, drop_log, read_log, store_log, vouched_for
 from infra.news.cores import in_spare_time
 from infra.news.manifest import NewsManifest
 from infra.news.serving import editions
-from infra.news.text_models import allowed_text_model
 from infra.queue.lease import Interrupted
 from infra.queue.long_job import Run, long_job
 from infra.queue.task import Reply, task
@@ -83,7 +83,7 @@ def train_news(run: Run, request: TrainNews) -> Reply:
 
 def _train(run: Run, news: NewsArchive, request: TrainNews) -> NewsManifest:
     from core.news import train
-    from infra.text_model import load_text_model
+    from infra.news.pretrained import load_text_model
 
     text_model = allowed_text_model(request.text_model, vouched_for(news, request.log))
     editions().refresh(request.catalogue)  # if there is damage, say so before the work

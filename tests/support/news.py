@@ -16,8 +16,8 @@ from core.news.train import train_news
 from core.progress import unreported
 from core.samples.clicks import ClickLogConfig, sample_click_logs, write_click_logs
 from infra.catalogue.catalogue import open_catalogue
+from infra.news.pretrained import load_text_model
 from infra.queue.long_job import Run
-from infra.text_model import load_text_model
 from tasks.news.snapshots import publish_model
 
 SMALL_LOG = ClickLogConfig(

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from core.errors import Corrupt, Incompatible
+from core.packing import pack
 from core.samples.editors import EditorsConfig, simulate_uses
 from core.samples.templates import sample_catalogue
 from core.taste.editors import TasteConfig, learn_tastes
-from core.taste.packing import pack
 from core.taste.ratings import Tastes
 from core.taste.uses import Histories, Uses
 

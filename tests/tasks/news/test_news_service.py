@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from infra.news.text_models import DEFAULT_TEXT_MODEL, allowed_text_model
+from infra.news.allow_list import DEFAULT_TEXT_MODEL, allowed_text_model
 from tests.support.news import publish
 from tests.support.server import Server
 from tests.support.service import eventually

@@ -7,7 +7,7 @@ import torch
 from safetensors.torch import load_file
 
 from core.errors import InvalidInput
-from infra.text_model import load_text_model
+from infra.news.pretrained import load_text_model
 from tests.support.news import write_tiny_bert
 
 

@@ -1,4 +1,4 @@
-"""Pretrained language models, from Hugging Face by name or from a folder."""
+"""Loading a pretrained text model, from Hugging Face by name or from a folder."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +9,6 @@ from torch import Tensor
 
 from core.errors import InvalidInput
 from core.news.titles import LanguageModel
-from infra.news.text_models import DEFAULT_TEXT_MODEL
 
 
 class _Transformer(LanguageModel):
@@ -30,7 +29,7 @@ class _Transformer(LanguageModel):
         return states
 
 
-def load_text_model(name: str = DEFAULT_TEXT_MODEL, tuned_weights: bytes | None = None) -> LanguageModel:
+def load_text_model(name: str, tuned_weights: bytes | None = None) -> LanguageModel:
     """Load safetensors weights only, and run none of the model's own code."""
     folder = Path(name).expanduser()
     if folder.is_dir():
