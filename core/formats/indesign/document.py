@@ -16,6 +16,8 @@ from core.values import printable
 MAX_UNPACKED_BYTES = 256 << 20
 MAX_TAGS = 3_000_000
 MAX_DEPTH = 100
+MAX_ITEMS, MAX_ITEMS_ON_A_SPREAD = 50_000, 10_000
+ITEMS = ("Group", "TextFrame", "Rectangle", "Polygon", "Oval", "GraphicLine")
 _LARGEST_NUMBER = 1e7
 
 Node: TypeAlias = etree._Element
@@ -51,7 +53,13 @@ def open_document(data: bytes, *, is_snippet: bool) -> Document:
         roots = _unpack(Archive(data, MAX_UNPACKED_BYTES))
     if roots[0].tag != "Document":
         raise InvalidInput("not an InDesign document or snippet")
-    return Document(roots, is_snippet)
+    document = Document(roots, is_snippet)
+    items = [sum(1 for _ in spread.iter(*ITEMS)) for spread in document.children("Spread", "MasterSpread")]
+    if max(items, default=0) > MAX_ITEMS_ON_A_SPREAD:
+        raise TooLarge(f"a spread has more than {MAX_ITEMS_ON_A_SPREAD:,} page items; remove its drawings")
+    if sum(items) > MAX_ITEMS:
+        raise TooLarge(f"the document has more than {MAX_ITEMS:,} page items; export fewer pages")
+    return document
 
 
 def _unpack(archive: Archive) -> list[Node]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from core.errors import TooLarge
 from core.formats.indesign.content import Content
 from core.formats.indesign.frames import PageFrame
 from core.formats.indesign.outlines import MM_PER_POINT, surface
@@ -15,6 +16,7 @@ from core.formats.indesign.stories import Passage
 from core.formats.indesign.wrap import Wrap
 from core.templates.roles import Role
 
+MAX_WRAPS = 2_000  # on one spread, each counted for every body frame that it meets
 _NARROWEST_MM = 6  # gutters and slivers left between wraps hold no text
 _CHARACTER_WIDTH, _LINE_PITCH = 0.5, 1.2  # of the type size
 
@@ -26,13 +28,13 @@ class Piece(NamedTuple):
 
 
 def pieces_of(content: Content) -> list[Piece]:
-    threads = defaultdict(list)
+    threads, wraps = defaultdict(list), _wraps_by_body(content)
     for frame in content.roles:
         threads[frame.story_id or frame.id].append(frame)
     return [
         piece
         for thread in threads.values()
-        for piece in _flow(_in_order(thread), content)
+        for piece in _flow(_in_order(thread), content, wraps)
         if piece.shape.area
     ]
 
@@ -47,12 +49,12 @@ def _in_order(thread: list[PageFrame]) -> list[PageFrame]:
     return list(dict.fromkeys(ordered + thread))
 
 
-def _flow(thread: list[PageFrame], content: Content) -> Iterator[Piece]:
+def _flow(thread: list[PageFrame], content: Content, wraps: dict[PageFrame, list[Wrap]]) -> Iterator[Piece]:
     starts_here = thread[0].previous == "n"
     openings = list(content.readings[thread[0]].openings) if starts_here else []
     for frame in thread:
         role = content.roles[frame]
-        area = _around_wraps(frame, content) if role == Role.BODY and not frame.ignores_wrap else frame.shape
+        area = _around_wraps(frame, wraps[frame]) if frame in wraps else frame.shape
         bands: dict[Role, BaseGeometry] = {}
         while openings and area.area and frame.is_upright:
             opening, passage = openings.pop(0)
@@ -69,9 +71,31 @@ def _columns(frame: PageFrame) -> list[tuple[float, float]]:
     return [(left + index * pitch, left + (index + 1) * pitch - frame.gutter) for index in range(count)]
 
 
-def _around_wraps(frame: PageFrame, content: Content) -> BaseGeometry:
+def _wraps_by_body(content: Content) -> dict[PageFrame, list[Wrap]]:
+    bodies = [frame for frame, role in content.roles.items() if role == Role.BODY and not frame.ignores_wrap]
+    owned = [(frame, frame.wrap) for frame in content.spread.frames if frame.wrap]
+    owners: list[tuple[PageFrame | str, Wrap]] = [*owned, *content.spread.group_wraps]
+    tree = shapely.STRtree([wrap.zone for _, wrap in owners])
+    found, meetings = defaultdict(list), 0
+    for body in bodies:
+        meeting = [owners[index] for index in sorted(tree.query(body.shape, "intersects"))]
+        if (meetings := meetings + len(meeting)) > MAX_WRAPS:
+            raise TooLarge(f"text wraps round other items more than {MAX_WRAPS:,} times on one spread")
+        for owner, wrap in meeting:
+            if owner not in (body, *body.groups) and not _is_ground(owner, wrap, body, content):
+                found[body].append(wrap)
+    return found
+
+
+def _is_ground(owner: PageFrame | str, wrap: Wrap, body: PageFrame, content: Content) -> bool:
+    """A box's wrap is meant for the text around it, not for the text laid on it."""
+    if isinstance(owner, str) or owner.depth > body.depth or wrap.is_inverse:
+        return False
+    return content.roles.get(owner) == Role.BODY or wrap.zone.covers(body.shape)
+
+
+def _around_wraps(frame: PageFrame, wraps: list[Wrap]) -> BaseGeometry:
     columns = _columns(frame)
-    wraps = [wrap for wrap in _wraps_on(frame, content) if wrap.zone.intersects(frame.shape)]
     cleared = shapely.union_all([wrap.kept_clear(columns) for wrap in wraps])
     if cleared.intersection(frame.shape).area < 1:
         return frame.shape
@@ -79,17 +103,6 @@ def _around_wraps(frame: PageFrame, content: Content) -> BaseGeometry:
     radius = min(_NARROWEST_MM, frame.width / 2, frame.height / 2) / 2
     usable = area.buffer(-radius, join_style="mitre").buffer(radius, join_style="mitre")
     return surface(usable.intersection(area))
-
-
-def _wraps_on(frame: PageFrame, content: Content) -> Iterator[Wrap]:
-    for other in content.spread.frames:
-        if other.wrap and other is not frame:
-            # A box's wrap is meant for the text around it, not for the text laid on it.
-            is_under = other.depth < frame.depth and not other.wrap.is_inverse
-            is_ground = content.roles.get(other) == Role.BODY or other.wrap.zone.covers(frame.shape)
-            if not (is_under and is_ground):
-                yield other.wrap
-    yield from (wrap for group, wrap in content.spread.group_wraps if group not in frame.groups)
 
 
 def _band(area: BaseGeometry, frame: PageFrame, passage: Passage) -> BaseGeometry:

@@ -12,7 +12,8 @@ from core.errors import TooLarge
 from core.formats.indesign.document import Node, numbers
 
 MM_PER_POINT = 25.4 / 72
-MAX_PATH_POINTS = 2_000  # in one item; a longer path is a drawing, and stands as its bounding box
+# An item with more is a drawing, and stands as its bounding box. Untangling paths takes far longer.
+MAX_PATHS, MAX_PATH_POINTS, MAX_TANGLED_POINTS = 50, 2_000, 70
 _STEPS = np.linspace(0, 1, 8, endpoint=False)[:, None]  # a quarter circle then keeps 99.4% of its area
 _BERNSTEIN = np.hstack([math.comb(3, k) * _STEPS**k * (1 - _STEPS) ** (3 - k) for k in range(4)])
 
@@ -42,11 +43,23 @@ def outline(item: Node, matrix: Transform) -> BaseGeometry:
     ]
     if not paths:
         return shapely.Polygon()
-    if sum(map(len, paths)) > MAX_PATH_POINTS:
+    if _is_drawing(paths):
         return shapely.LineString(np.vstack(paths)).envelope
-    rings = [surface(shapely.make_valid(shapely.Polygon(path))) for path in paths if len(path) > 2]
+    rings = [
+        surface(shapely.make_valid(shapely.Polygon(path), method="structure"))
+        for path in paths
+        if len(path) > 2
+    ]
     covered = reduce(lambda a, b: surface(a.symmetric_difference(b)), rings, shapely.MultiPolygon())
     return covered if covered.area else shapely.LineString(paths[0])
+
+
+def _is_drawing(paths: list[Floats]) -> bool:
+    points = sum(map(len, paths))
+    if len(paths) > MAX_PATHS or points > MAX_PATH_POINTS:
+        return True
+    rings = (np.vstack([path, path[0]]) for path in paths)
+    return points > MAX_TANGLED_POINTS and not shapely.MultiLineString(list(rings)).is_simple
 
 
 def _flattened(path: Node) -> Floats:

@@ -1,13 +1,14 @@
 """Reading the visible items of a spread, in millimetres and upright on their page."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from core.errors import InvalidInput, TooLarge
-from core.formats.indesign.document import Document, Node, number, numbers, shown_name
+from core.errors import InvalidInput
+from core.formats.indesign.document import ITEMS, Document, Node, number, numbers, shown_name
 from core.formats.indesign.frames import Page, PageFrame, Spread
 from core.formats.indesign.outlines import MM_PER_POINT, TO_MM, Transform, moved, outline, placed, surface
 from core.formats.indesign.stories import FrameStory, read_story
@@ -15,8 +16,6 @@ from core.formats.indesign.structure import Structure, labels
 from core.formats.indesign.styles import StyleSheet, measure, setting
 from core.formats.indesign.wrap import read_wrap
 
-MAX_ITEMS = 50_000  # in a document
-_SHAPES = ("TextFrame", "Rectangle", "Polygon", "Oval", "GraphicLine")
 _PICTURES = ("Image", "EPS", "PDF", "SVG", "WMF", "PICT", "ImportedPage", "Graphic")
 _LEAST_SHARE_ON_PAGE = 1 / 3
 
@@ -26,9 +25,10 @@ class SpreadReader:
         self._document = document
         self._styles, self._structure = StyleSheet(document), Structure(document)
         self._layers = {layer.get("Self"): (z, layer) for z, layer in enumerate(document.children("Layer"))}
-        self._stories = {
-            story.get("Self"): read_story(story, self._styles) for story in document.children("Story")
-        }
+        stories = {story.get("Self"): story for story in document.children("Story")}
+        self._story = cache(
+            lambda id: read_story(stories[id], self._styles) if id in stories else FrameStory()
+        )
         self._items = 0
 
     def spreads(self, tag: str) -> Iterator[Spread]:
@@ -53,10 +53,8 @@ class SpreadReader:
         layer: str | None,
         spread: Spread,
     ) -> None:
-        for item in parent.iterchildren("Group", *_SHAPES):
+        for item in parent.iterchildren(*ITEMS):
             self._items += 1
-            if self._items > MAX_ITEMS:
-                raise TooLarge(f"the document has more than {MAX_ITEMS:,} page items; export fewer pages")
             its_layer, id = item.get("ItemLayer", layer), item.get("Self", f"item{self._items}")
             if not _prints(item) or (its_layer in self._layers and not _prints(self._layers[its_layer][1])):
                 continue
@@ -65,7 +63,7 @@ class SpreadReader:
             self._walk(item, inner, [*groups, id], its_article, its_layer, spread)
             members = spread.frames[first:]
             if item.tag == "Group":
-                shape = shapely.union_all([member.shape for member in members])
+                shape = shapely.GeometryCollection([member.shape for member in members])
                 if members and (wrap := read_wrap(item, shape, self._styles)):
                     spread.group_wraps.append((id, wrap))
             elif not (shape := outline(item, inner)).is_empty:
@@ -108,7 +106,7 @@ class SpreadReader:
         if item.tag == "TextFrame":
             preferences = self._styles.preferences(item, "TextFramePreference")
             frame.story_id = item.get("ParentStory", id)
-            frame.story = self._stories.get(frame.story_id, FrameStory())
+            frame.story = self._story(frame.story_id)
             frame.previous = item.get("PreviousTextFrame", "n")
             frame.is_threaded = {frame.previous, item.get("NextTextFrame", "n")} != {"n"}
             frame.is_upright = bool(min(matrix[0, 0], matrix[1, 1]) > 20 * abs(matrix[0, 1]))

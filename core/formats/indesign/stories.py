@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from core.formats.indesign.document import Node, shown_name
+from core.formats.indesign.document import ITEMS, Node, shown_name
 from core.formats.indesign.styles import StyleSheet, measure, setting
 
 _DEFAULT_SIZE = 12.0  # points
 _PAGE_NUMBER = "18"  # the code of InDesign's <?ACE?> marker
-_ITEMS = ("TextFrame", "Rectangle", "Polygon", "Oval", "Group")
-_ASIDE = frozenset({*_ITEMS, "Table", "Footnote", "Note", "HiddenText", "Properties"})
+_ASIDE = frozenset({*ITEMS, "Table", "Footnote", "Note", "HiddenText", "Properties"})
 _BREAKS = ("NextFrame", "NextColumn", "NextPage")
 
 
@@ -88,7 +87,7 @@ def _contents(
     """Text, breaks and empty ranges in reading order, each with its two ranges and its inline tag."""
     for child in node.iterchildren("*"):
         if child.tag in _ASIDE or child.get("ChangeType") == "DeletedText":
-            story.anchored_items += child.tag in _ITEMS
+            story.anchored_items += child.tag in ITEMS
         elif child.tag in ("Content", "Br"):
             yield child, paragraph, run, tag
         elif child.tag == "XMLElement":

@@ -1,3 +1,4 @@
+import math
 import random
 import struct
 from pathlib import Path
@@ -5,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from core.formats import archive
-from core.formats.indesign import content, document
+from core.formats.indesign import content, document, flow
 from core.formats.template_files import read_template_paths
-from tests.support.indesign import box, classes, only, paragraph, path, read, transform, zipped
+from tests.support.indesign import box, classes, only, paragraph, path, read, transform, wrap, zipped
 
 REAL = Path(__file__).parents[5] / "shared/data/indesign"
 LAUGHS = '<!DOCTYPE Document [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;&a;">]><Document Name="&b;"/>'
@@ -81,11 +82,36 @@ def test_a_bad_snippet_names_its_fault(page, cause):
         (archive, "MAX_MEMBERS", "more than 1 members"),
         (document, "MAX_TAGS", "more than 1 XML tags"),
         (content, "MAX_FRAMES", "more than 1 text and picture frames"),
+        (flow, "MAX_WRAPS", "wraps round other items more than 1 times"),
     ],
 )
 def test_limits(page, monkeypatch, module, limit, cause):
     monkeypatch.setattr(module, limit, 1)
-    assert cause in problem(page.idml(page.brief(20, 20)), "page.idml")
+    photos = (page.photo(box(x, 50, 20, 20), wrap()) for x in (30, 80))
+    assert cause in problem(page.idml(page.brief(20, 20), *photos), "page.idml")
+
+
+@pytest.mark.parametrize(
+    ("limit", "most", "cause"),
+    [("MAX_ITEMS_ON_A_SPREAD", 2, "a spread has more than 2"), ("MAX_ITEMS", 3, "document has more than 3")],
+)
+def test_too_many_items_are_refused_before_any_is_read(page, monkeypatch, limit, most, cause):
+    monkeypatch.setattr(document, limit, most)
+    data = page.idml(page.group(ItemTransform="unreadable"), next_spread=page.group(page.brief(20, 20)))
+    assert f"{cause} page items" in problem(data, "page.idml")
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        path(*((45 + 45 * math.cos(turn), 45 + 45 * math.sin(turn)) for turn in range(0, 900, 3))),
+        "".join(box(x, y, 2, 2) for x in range(0, 89, 8) for y in range(0, 89, 8)),
+    ],
+    ids=["a scribble", "many paths"],
+)
+def test_a_drawing_stands_as_its_bounding_box(page, drawing):
+    [photo] = only(page.idms(page.photo(drawing, kind="Polygon"))).elements
+    assert photo.shape.area == pytest.approx(90 * 90, rel=0.01)
 
 
 def test_an_embedded_picture_may_be_large(page):
