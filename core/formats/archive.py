@@ -7,6 +7,7 @@ import zlib
 from core.errors import InvalidInput, TooLarge
 
 MAX_MEMBERS = 20_000
+ZIP_SIGNATURE = b"PK\x03\x04"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
 _MEMBER_SIGNATURE = b"PK\x01\x02"
 _ENCRYPTED = 0x1

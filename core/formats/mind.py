@@ -20,6 +20,7 @@ MAX_FILE_BYTES = 2000 << 20  # every line repeats its reader's history, so logs 
 _NEWS_COLUMNS = ("story id", "category", "subcategory", "title")
 _BEHAVIOR_COLUMNS = ("impression id", "user id", "time", "history", "impressions")
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n)?")
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _MIND_TIME = re.compile(r"(\d\d?)/(\d\d?)/(\d{4}) +(\d\d?):(\d\d)(?::(\d\d))?\s*([AP]M)?", re.IGNORECASE)
 
 
@@ -100,13 +101,13 @@ def _rows(name: str, data: bytes, columns: tuple[str, ...], heading: str) -> Ite
     for line, match in enumerate(_LINE.finditer(decode(data)), 1):  # one at a time, not as a third copy
         row = unicodedata.normalize("NFC", match[1])
         cells = [cell.strip() for cell in row.removeprefix("\ufeff").split("\t")]
-        if not any(cells):
+        if cells[0].startswith('"') or '""' in row:
+            cells = [_unquoted(cell, always=cells[0].startswith('"')) for cell in cells]
+        if not any(cells) or (empty and len(cells) > 1 and not any(cells[1:])):  # or a sheet's caption
             continue
         if len(cells) < len(columns):
             expected = f"{len(columns)} columns separated by tabs ({', '.join(columns)})"
             raise InvalidInput(f"{name}, line {line}: expected {expected}, but found {len(cells)}")
-        if cells[0].startswith('"'):
-            raise InvalidInput(f"{name}, line {line}: the id is in quotes; save the file with quoting off")
         words = [cell.lower() for cell in cells] if cells[0].lower().endswith("id") else []
         if heading in words:  # MIND has no header, but exports do
             if words.index(heading) != columns.index(heading):
@@ -116,6 +117,12 @@ def _rows(name: str, data: bytes, columns: tuple[str, ...], heading: str) -> Ite
         yield line, cells
     if empty:
         raise InvalidInput(f"{name}: the file is empty")
+
+
+def _unquoted(cell: str, *, always: bool) -> str:
+    """Exports quote every cell, or those with a quote in them. Other quotes are the title's own."""
+    match = _QUOTED.fullmatch(cell)
+    return match[1].replace('""', '"') if match and (always or '""' in match[1]) else cell
 
 
 def read_titles(data: bytes, name: str = NEWS) -> dict[str, str]:

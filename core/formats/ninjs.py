@@ -11,6 +11,7 @@ from core.values import printable
 
 Item = dict[str, Any]
 
+_FIELDS = ("uri", "type", "headline", "body", "bodies", "description", "associations", "renditions")
 _MAIN = {"", "main", "text", "html", "xhtml", "richtext"}
 _SUBTITLES = {"sub", "subhead", "subheading", "subheadline", "subtitle", "deck", "dek"}
 _LEADS = {"lead", "lede", "standfirst", "intro", "summary", "abstract", "teaser"}
@@ -34,6 +35,8 @@ def article_from_ninjs(item: Item) -> Article:
     """Texts that the item leaves out are unknown, but an item with no pictures has none."""
     if not isinstance(item, dict):
         raise InvalidInput("ninjs: should be a JSON object")
+    if not any(key.lower().startswith(_FIELDS) for key in item):  # or it would pass for a story with no photo
+        raise InvalidInput("ninjs: has no uri, headline or body; if it wraps a story, send only the story")
     headlines = _texts(item, "headline", "headlines", "ninjs")
     titles = [text for text in headlines if text.role not in _SUBTITLES]
     bodies = [text for text in _texts(item, "body", "bodies", "ninjs") if text.role not in _LEADS]

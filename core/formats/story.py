@@ -55,7 +55,7 @@ def _read_story(path: Path) -> tuple[dict[str, Any], dict[Path, int]]:
     text = decode(data)
     if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
         raise InvalidInput("not a text file; save the story as plain text or Markdown")
-    if path.suffix.lower() in (".json", ".ninjs"):
+    if path.suffix.lower() in (".json", ".ninjs") and text.strip():
         return article_from_ninjs(parse_json(text)).model_dump(), {}
     manuscript = _manuscript(text)
     if not manuscript.lengths and not manuscript.images:

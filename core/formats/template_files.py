@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
 
 from core.errors import InvalidInput
+from core.formats.archive import ZIP_SIGNATURE
 from core.formats.indesign.roles import RoleMapping
 from core.formats.template_json import read_json_templates
 from core.progress import Progress, unreported
@@ -32,6 +33,9 @@ def read_template_file(name: str, data: bytes, batch: Batch, roles: RoleMapping 
             read_indesign_templates(name, data, batch, roles or RoleMapping())
         except InvalidInput as error:
             batch.problems.append(f"{name}: {error}")
+    elif data.startswith((ZIP_SIGNATURE, b"<")):
+        advice = "unpack a zipped folder first, and end an InDesign file's name in .idml or .idms"
+        batch.problems.append(f"{name}: an archive or XML, not JSON; {advice}")
     else:
         read_json_templates(name, data, batch)
 

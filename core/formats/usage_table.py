@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from core.errors import InvalidInput, TooLarge
+from core.formats.archive import ZIP_SIGNATURE
 from core.formats.text import decode
 from core.formats.usage.columns import HEADER_WITHIN, Columns, by_content, by_header, says_total
 from core.formats.usage.counts import formatted_ids, is_number, read_count
@@ -15,7 +16,7 @@ from core.values import printable, read_id
 MAX_TABLE_BYTES = 20 << 20
 _NO_ID = ("", "(blank)", "(vide)")  # as a pivot table says it
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)")  # but not a formula's #N/A or #DIV/0!
-_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 def read_usage_table(name: str, data: bytes) -> dict[str, int]:
@@ -25,7 +26,7 @@ def read_usage_table(name: str, data: bytes) -> dict[str, int]:
             raise TooLarge(f"the file is larger than {MAX_TABLE_BYTES >> 20} MB")
         if data.startswith(_OLD_OFFICE):
             raise InvalidInput("an .xls or password-protected workbook; save it as plain .xlsx or CSV")
-        return _from_workbook(data) if data.startswith(_ZIP) else _from_text(decode(data))
+        return _from_workbook(data) if data.startswith(ZIP_SIGNATURE) else _from_text(decode(data))
     except InvalidInput as error:
         joint = ", " if str(error).startswith(("line ", "sheet ")) else ": "
         raise type(error)(f"{printable(name)}{joint}{error}") from None
@@ -44,9 +45,15 @@ def _from_text(text: str) -> dict[str, int]:
     columns = by_header(rows) or by_content(rows)
     if columns.header and delimiter == ",":
         for row in rows[columns.first_row :]:
-            if any(row.cells[len(columns.header.cells) :]) and is_number(row.cell(columns.uses)):
+            if _may_split_a_number(row, columns.uses, columns.header):
                 raise InvalidInput(f"{row.place}: more cells than headings; is a comma inside a number?")
     return _counts(rows, columns)
+
+
+def _may_split_a_number(row: TableRow, uses: int, header: TableRow) -> bool:
+    has_no_room = len(row.cells) > len(header.cells) or not header.cell(uses + 1)
+    has_thousands = has_no_room and re.fullmatch(r"\d{3}(\.0*)?", row.cell(uses + 1)) is not None
+    return is_number(row.cell(uses)) and (has_thousands or any(row.cells[len(header.cells) :]))
 
 
 def _plausibility(text: str, delimiter: str) -> tuple[bool, int]:
@@ -76,7 +83,7 @@ def _from_workbook(data: bytes) -> dict[str, int]:
 def _counts(rows: list[TableRow], columns: Columns) -> dict[str, int]:
     body = _without_footnotes(rows[columns.first_row :], columns)
     counts: dict[str, int] = {}
-    places: dict[str, str] = {}
+    firsts: dict[str, TableRow] = {}
     running = 0
     ids = (row.shown(columns.id) for row in body if is_number(row.cell(columns.uses)))
     formatted = formatted_ids([id for id in ids if id and not says_total(id)])
@@ -105,16 +112,21 @@ def _counts(rows: list[TableRow], columns: Columns) -> dict[str, int]:
         except ValueError as error:
             cause = f"the id {id_cell!r:.60} {error}" if id_cell else f"the count {count} has no id"
             raise InvalidInput(f"{row.place}: {cause}") from None
-        if counts.setdefault(id, count) != count:
+        # A row may be repeated, but equal counts in two sections or on two days are not one count.
+        first = firsts.setdefault(id, row)
+        if counts.setdefault(id, count) != count or _rest(row, columns) != _rest(first, columns):
             raise InvalidInput(
                 f"{row.place}: the id {id!r} appears twice, "
-                f"with {count} here and {counts[id]} at {places[id]}"
+                f"with {count} here and {counts[id]} at {first.place}; give it one row, with its total"
             )
-        places.setdefault(id, row.place)
         running += count
     if not counts:
         raise InvalidInput("the table has a header but no counts")
     return counts
+
+
+def _rest(row: TableRow, columns: Columns) -> list[str]:
+    return [row.cells[column] for column in row.filled if column not in (columns.id, columns.uses)]
 
 
 def _is_furniture(row: TableRow, columns: Columns) -> bool:

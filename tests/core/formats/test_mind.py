@@ -1,3 +1,5 @@
+import csv
+import io
 import re
 from datetime import UTC, datetime
 
@@ -23,6 +25,16 @@ def summary(news=NEWS, behaviors=BEHAVIORS, encoding="utf-8"):
     }
 
 
+def exported(text, quoting):
+    rows = (line.split("\t") for line in text.split("\n"))
+    csv.writer(file := io.StringIO(), "excel-tab", quoting=quoting).writerows(rows)
+    return file.getvalue()
+
+
+def test_a_title_that_is_all_a_quotation_keeps_its_marks():
+    assert summary(NEWS + 'N4\ta\tb\t"Never again"\t""')["stories"]["N4"] == '"Never again"'
+
+
 def test_quotes_empty_histories_and_unlabelled_impressions_in_time_order():
     assert summary() == {
         "stories": {"N1": '"Nej", siger hun', "N2": '"Et mål\u2028mere', "N-1": "Blå himmel"},
@@ -40,6 +52,9 @@ def test_quotes_empty_histories_and_unlabelled_impressions_in_time_order():
         lambda text: text.replace("\n", "\r"),
         lambda text: "\ufeff" + text,
         lambda text: text + "\ufeff" + text,
+        lambda text: "November's export\t\t\t\t\n" + text,
+        lambda text: exported(text, csv.QUOTE_MINIMAL),
+        lambda text: exported(text, csv.QUOTE_ALL),
         lambda text: "\n" + text.replace("\n", "\n\t\t\t\t\n"),
         lambda text: text.replace("\t", " \t ").rstrip("\n"),
         lambda text: text.replace("å", "a\u030a"),
@@ -109,7 +124,6 @@ def test_a_date_that_may_have_its_day_first_is_refused():
         (NEWS + "N4\tTitle", "news.tsv, line 4: expected 4 columns"),
         (NEWS + "\ta\tb\tTitle", "news.tsv, line 4: the story id should have"),
         (NEWS + "N1\ta\tb\tOther", "news.tsv, line 4: story 'N1' appears twice"),
-        ('"N1"\t"a"\t"b"\t"Title"', "news.tsv, line 1: the id is in quotes"),
         ("News ID\ttitle\tcategory\tabstract\n" + NEWS, "news.tsv, line 1: the columns should be"),
         ("N1\ta\tTitle\t\n", "empty on every line"),
     ],

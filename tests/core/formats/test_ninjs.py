@@ -76,6 +76,7 @@ def test_only_pictures_are_photos_and_each_counts_once():
     ("item", "message"),
     [
         ([], "ninjs: should be a JSON object"),
+        ({"items": [{"headline": "Port reopens"}]}, "ninjs: has no uri, headline or body"),
         ({"headline": 3}, "ninjs.headline: should be text"),
         ({"bodies": "text"}, "ninjs.bodies: should be a list"),
         ({"bodies": ["text"]}, "ninjs.bodies.0: should be a JSON object"),

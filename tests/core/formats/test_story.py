@@ -122,11 +122,12 @@ def test_only_a_photos_header_is_read(tmp_path):
         (None, "cannot be read"),
     ],
 )
-def test_a_bad_story_is_named(tmp_path, data, cause):
+@pytest.mark.parametrize("suffix", ["txt", "json"])
+def test_a_bad_story_is_named(tmp_path, suffix, data, cause):
     if data is not None:
-        (tmp_path / "story.txt").write_bytes(data)
-    with pytest.raises(InvalidInput, match=rf"story\.txt: .*{cause}"):
-        article_from_files(tmp_path / "story.txt", [])
+        (tmp_path / f"story.{suffix}").write_bytes(data)
+    with pytest.raises(InvalidInput, match=rf"story\.{suffix}: .*{cause}"):
+        article_from_files(tmp_path / f"story.{suffix}", [])
 
 
 def test_a_bad_photo_is_named(tmp_path):

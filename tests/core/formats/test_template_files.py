@@ -86,6 +86,8 @@ def test_a_bad_template_is_named_with_its_file_and_cause(bad, cause):
         ("a.json", "[]", "a.json: the list of templates is empty"),
         ("a.json", "[3]", "a.json, item 1: should be a JSON object"),
         ("a\x1b.json", "null", "a\\x1b.json: should be a JSON object"),
+        ("a.zip", "PK\x03\x04", "a.zip: an archive or XML, not JSON; unpack"),
+        ("a.xml", "<?xml", "a.xml: an archive or XML, not JSON; unpack"),
         ("a.INDD", "", "a.INDD: only InDesign can open this; export it as IDML"),
     ],
     ids=lambda value: value[:30],
