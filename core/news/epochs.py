@@ -1,6 +1,7 @@
 """Negative sampling, and the passes of gradient descent over a click log."""
 
 import copy
+import math
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -10,11 +11,13 @@ from torch import Tensor
 from torch.nn import functional
 
 from core.arrays import Matrix
+from core.news.config import NewsConfig
 from core.news.log import ClickLog
 from core.news.model import NewsModel, TrendNet, last_clicks
 from core.news.titles import Titles
 
-_RUN = 4  # impressions of one reader that share a batch, and so one encoding of the history
+_LEAST_RUN, _RUNS = 4, 32  # a run is impressions of one reader that share a batch, and so one encoding
+_MOST_STEPS, _LARGEST_BATCH = 400, 1024
 _TREND_BATCH, _TREND_NEGATIVES, _TREND_EPOCHS, _TREND_ROUNDS = 256, 6, 24, 8
 
 
@@ -41,10 +44,18 @@ class Examples:
         places = torch.cat([draw[:, :positives] % clicks, clicks + draw[:, positives:] % passes], 1)
         return self._clicks_first[start + places]
 
+    def batch_size(self, config: NewsConfig) -> int:
+        """A long log gets larger batches, whose impressions share more titles and histories."""
+        grown = 0 if config.fine_tune else min(len(self) // _MOST_STEPS, _LARGEST_BATCH)
+        return max(config.batch_size, grown)
+
     def batches(self, size: int) -> tuple[Tensor, ...]:
-        shuffled = torch.randperm(len(self), device=self.readers.device)
-        runs = shuffled[self.readers[shuffled].argsort(stable=True)].split(_RUN)
-        return torch.split(torch.cat([runs[run] for run in torch.randperm(len(runs)).tolist()]), size)
+        device, length = self.readers.device, max(size // _RUNS, _LEAST_RUN)
+        shuffled = torch.randperm(len(self), device=device)
+        by_reader = shuffled[self.readers[shuffled].argsort(stable=True)]
+        runs = torch.randperm(math.ceil(len(self) / length), device=device)
+        places = (runs[:, None] * length + torch.arange(length, device=device)).flatten()
+        return torch.split(by_reader[places[places < len(self)]], size)
 
 
 def click_loss(logits: Tensor, positives: int, kind: str = "softmax") -> Tensor:
@@ -106,8 +117,8 @@ def text_steps(
         yield loss.detach()
 
 
-def fit_trend(net: TrendNet, examples: Examples, features: Matrix, validate: Callable[[], float]) -> Tensor:
-    """Train the trend alone, so that no text can take its place. Returns its logit for each slot."""
+def fit_trend(net: TrendNet, examples: Examples, features: Matrix, validate: Callable[[], float]) -> None:
+    """Train the trend alone, so that no text can take its place."""
     slot_features = torch.from_numpy(features).to(examples.shown.device)
     steps = int(np.clip(_TREND_EPOCHS * len(examples) / _TREND_BATCH / _TREND_ROUNDS, 20, 600))
     groups: list[dict[str, Any]] = [
@@ -128,5 +139,3 @@ def fit_trend(net: TrendNet, examples: Examples, features: Matrix, validate: Cal
     # One day's AUC is noisy, so an earlier round wins only by a clear lead.
     highest = max(auc for auc, _ in rounds)
     net.load_state_dict([weights for auc, weights in rounds if auc >= highest - 0.002][-1])
-    with torch.no_grad():
-        return torch.cat([net(part) for part in slot_features.split(65536)]) + net.read * examples.read

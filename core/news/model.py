@@ -95,7 +95,7 @@ class NewsModel(nn.Module):
     def trend_logits(self, features: Matrix) -> Matrix:
         if self.trend is None:
             return np.zeros(len(features), np.float32)
-        parts = torch.from_numpy(features).split(65536)
+        parts = torch.from_numpy(features).split(8192)
         return torch.cat([self.trend(part.to(self.device)) for part in parts]).cpu().numpy()
 
     @property

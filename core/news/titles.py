@@ -97,7 +97,6 @@ class Titles:
         device = next(language.parameters()).device
         self.language = language.eval()
         self.reduction = reduction or Reduction(language.width, config.user.width).to(device)
-        self.tuning = False
         self._ids, self._present = (
             part.to(device) for part in language.tokenize(titles, config.title_tokens)
         )
@@ -138,16 +137,17 @@ class Titles:
             return at, token_states(self.language, self._ids[at], self._present[at])
 
         batches = by_length.split(size) if len(rows) else ()
-        return map(read, batches) if rows.is_cuda else on_each_core(read, batches)
+        return on_each_core(read, batches) if rows.is_cpu else map(read, batches)
 
     def vectors(self, encoder: TitleEncoder, rows: Tensor) -> Tensor:
         """Encode these titles in groups of like length, so that little time goes to padding."""
         lengths, order = self._present[rows].sum(1).sort(stable=True)
-        size, parts = _BATCH if self.tuning else 256, []
-        for at, group in zip(rows[order].split(size), lengths.split(size), strict=True):
+        tuning = self.language.training
+        size, parts = _BATCH if tuning else 256, []
+        for at, group in zip(rows[order].split(size), lengths.cpu().split(size), strict=True):
             longest = max(int(group[-1]), 1)
             present = self._present[at, :longest]
-            if self.tuning:  # activations are recomputed on the way back, or a batch would need gigabytes
+            if tuning:  # activations are recomputed on the way back, or a batch would need gigabytes
                 states = checkpoint(self.language, self._ids[at, :longest], present, use_reentrant=False)
                 parts.append(encoder(self.reduction(states), present))
             else:

@@ -1,4 +1,4 @@
-"""Training a news model, and choosing its settings on the log's last 24 hours."""
+"""Training a news model, and validating it on the log's last 24 hours."""
 
 import copy
 import math
@@ -17,6 +17,7 @@ from core.news.evaluate import Measures, Replay
 from core.news.log import DAY, ClickLog
 from core.news.metrics import auc_or_chance
 from core.news.model import NewsModel
+from core.news.personal import SETTINGS, choose_setting
 from core.news.scoring import Blend, Crowd
 from core.news.titles import LanguageModel, Titles
 from core.news.trends import Trends
@@ -26,11 +27,6 @@ from core.values import Value
 _PATIENCE = 2
 _SAMPLED_READERS = 2000
 _TEXT_BLENDS = [Blend(general=g, specialised=s) for g in (0, 0.3, 0.6, 1) for s in (0, 0.3, 0.6, 1)]
-_SETTINGS = [step / 20 for step in range(18)]
-# We promise 0.05 more AUC than NRMS and half its JacSim@20. The aims leave room for the days to come,
-# when readers share stories that the mean reader of training never read. No validation day shows that.
-_AUC_PROMISE, _AUC_AIM = 0.05, 0.11
-_OVERLAP_PROMISE, _OVERLAP_AIM = 1 / 2, 1 / 18
 
 
 class TrainingReport(Value):
@@ -64,7 +60,7 @@ def train_news(
             [yardstick] = training.measure(nrms, [Blend()])
         replay = training.fit(config)
     model = replay.model
-    blends = [model.blend._replace(personal=setting) for setting in (_SETTINGS if yardstick else [0.0])]
+    blends = [model.blend._replace(personal=setting) for setting in (SETTINGS if yardstick else [0.0])]
     measures = training.measure(replay, blends)
     chosen = choose_setting(measures, yardstick) if yardstick else 0
     model.blend, model.log_trends = blends[chosen], training.trends.to_bytes()
@@ -82,23 +78,6 @@ def train_news(
     )
     desk = Desk.opening(model.cpu(), log.story_ids, log.titles, replay.vectors)
     return Trained(desk, language.weights_to_bytes() if config.fine_tune else None, report)
-
-
-def choose_setting(measures: list[Measures], nrms: Measures) -> int:
-    """The least personal setting that reaches both aims, or else the one whose worse margin is best."""
-
-    def margin(auc: float | None, overlap: float | None) -> float:
-        """0 at the promise, 1 at the aim."""
-        gain = ((auc or 0) - (nrms.auc or 0) - _AUC_PROMISE) / (_AUC_AIM - _AUC_PROMISE)
-        if not overlap or not nrms.jacsim20:
-            return min(gain, 1)
-        cut = math.log(overlap / nrms.jacsim20 / _OVERLAP_PROMISE, _OVERLAP_AIM / _OVERLAP_PROMISE)
-        return min(gain, cut, 1)
-
-    # Overlap falls off a cliff, whose place shifts from day to day: judge it a step before each setting.
-    before = measures[:1] + measures[:-1]
-    margins = np.array([margin(at.auc, edge.jacsim20) for at, edge in zip(measures, before, strict=True)])
-    return int(np.argmax(margins >= margins.max() - 0.02))  # a hair's gain is not worth a further step
 
 
 class _Training:
@@ -126,10 +105,19 @@ class _Training:
         return replay.measure(blends, self.pool, self.story_features, _SAMPLED_READERS)
 
     def fit(self, config: NewsConfig) -> Replay:
+        language = self.titles.language
+        pretrained = language.weights_to_bytes() if config.fine_tune else None
+
+        def attempt(size: int) -> Replay:
+            if pretrained:  # an attempt that ran out of memory leaves it partly tuned
+                language.load_weights(pretrained)
+            try:
+                return self._fit(config.model_copy(update={"batch_size": size}))
+            finally:
+                language.eval().zero_grad()
+
         with nullcontext() if config.fine_tune else one_thread():
-            return backing_off(
-                lambda size: self._fit(config.model_copy(update={"batch_size": size})), config.batch_size, 2
-            )
+            return backing_off(attempt, self.examples.batch_size(config), 2)
 
     def _fit(self, config: NewsConfig) -> Replay:
         """Train until the validation day stops improving, and return it as the best epoch scored it."""
@@ -147,24 +135,25 @@ class _Training:
         steps = math.ceil(len(self.examples) / config.batch_size)
         highest, best_epoch, tuned = -1.0, 0, None
         for epoch in range(config.epochs):
-            titles.tuning = language.train(config.fine_tune).training
+            language.train(config.fine_tune)
             for step, _ in enumerate(text_steps(model.train(), titles, self.examples, optimiser, trend), 1):
                 self.progress(f"Training {config.model}", epoch * steps + step, config.epochs * steps)
-            titles.tuning = language.eval().training
+            language.eval()
             if config.fine_tune:
                 titles.read(self.progress)
             replay = self._validate(copy.deepcopy(model).eval())
             if (auc := replay.auc(replay.model.blend)) > highest:
                 highest, kept, best_epoch = auc, replay, epoch
-                tuned = copy.deepcopy(language.state_dict()) if config.fine_tune else None
+                tuned = language.weights_to_bytes() if config.fine_tune else None
             elif epoch - best_epoch >= _PATIENCE:
                 break
         if tuned:
-            language.load_state_dict(tuned)
+            language.load_weights(tuned)
         self.progress(f"Training {config.model}", config.epochs * steps, config.epochs * steps)
         return kept
 
     def _fit_trend(self, model: NewsModel) -> torch.Tensor | None:
+        """Returns its logit for each slot that trains."""
         if model.trend is None:
             return None
         read = self.last_day.already_read().astype(np.float32)
@@ -173,7 +162,9 @@ class _Training:
             scores = model.trend_logits(self.last_day_features) + model.read_logit * read
             return auc_or_chance(self.last_day, scores)
 
-        return fit_trend(model.trend, self.examples, self.earlier_features, validate)
+        fit_trend(model.trend, self.examples, self.earlier_features, validate)
+        logits = torch.from_numpy(model.trend_logits(self.earlier_features)).to(self.device)
+        return logits + model.read_logit * self.examples.read
 
     def _validate(self, model: NewsModel) -> Replay:
         vectors = self.titles.all_vectors(model.title).cpu().numpy()

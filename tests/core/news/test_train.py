@@ -4,17 +4,19 @@ from functools import cache
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load
 
 from benchmarks.news import encode_every_slot
 from core.errors import InvalidInput
-from core.news import train
+from core.news import epochs, train
 from core.news.config import PAPER, NewsConfig
 from core.news.epochs import Examples, encode_once, text_steps
 from core.news.evaluate import Measures, evaluate_news
 from core.news.log import DAY
 from core.news.model import NewsModel
+from core.news.personal import choose_setting
 from core.news.titles import Titles
-from core.news.train import choose_setting, train_news
+from core.news.train import train_news
 from tests.support.news import SMALL_MODEL, language, logs, new_language, trained
 
 QUICK = NewsConfig.parse(SMALL_MODEL | {"model": "nrms-reg", "epochs": 1})
@@ -132,6 +134,37 @@ def test_a_device_short_of_memory_gets_smaller_batches(monkeypatch):
 
     monkeypatch.setattr(train, "text_steps", cramped)
     assert train_news(short_log(), language(), QUICK).desk.model.config.batch_size == 16
+
+
+def test_fine_tuning_that_runs_out_of_memory_starts_again_from_the_pretrained_weights(monkeypatch):
+    def cramped(model, *rest):
+        for step, loss in enumerate(text_steps(model, *rest)):
+            if step == 2 and model.config.batch_size > 32:
+                raise torch.OutOfMemoryError
+            yield loss
+
+    def tuned(batch_size):
+        config = QUICK.model_copy(update={"fine_tune": True, "batch_size": batch_size})
+        result = train_news(logs()[0].part(750, 1500), new_language(), config)
+        assert result.desk.model.config.batch_size == 32
+        return load(result.tuned_weights)
+
+    monkeypatch.setattr(train, "text_steps", cramped)
+    torch.testing.assert_close(tuned(64), tuned(32), atol=2e-6, rtol=0)
+
+
+@pytest.mark.parametrize(
+    ("most_steps", "fine_tune", "size"), [(400, False, 32), (6, False, 250), (6, True, 32)]
+)
+def test_a_long_log_gets_larger_batches_that_hold_every_impression_once(
+    most_steps, fine_tune, size, monkeypatch
+):
+    monkeypatch.setattr(epochs, "_MOST_STEPS", most_steps)
+    examples = Examples(logs()[0], 50, torch.device("cpu"))
+    assert examples.batch_size(QUICK.model_copy(update={"fine_tune": fine_tune})) == size
+    batches = examples.batches(size)
+    assert sorted(torch.cat(batches).tolist()) == list(range(1500))
+    assert len(examples.readers[batches[0]].unique()) < size / 2
 
 
 @pytest.mark.parametrize(
