@@ -54,7 +54,7 @@ def _accuracy(language: LanguageModel) -> Iterator[Figure]:
         read_mind(each[NEWS], each[BEHAVIORS]) for each in sample_click_logs(ClickLogConfig()).values()
     )
     nrms, paper, ours = (
-        train_news(train, language, NewsConfig.parse({"model": name})).desk.model
+        train_news(train, language, NewsConfig.parse({"model": name})).desk
         for name in ("nrms", "nrms-reg", "nrms-trend")
     )
     runs = {
@@ -64,8 +64,8 @@ def _accuracy(language: LanguageModel) -> Iterator[Figure]:
         "personal 0": (ours, 0.0),
     }
     figures = {}
-    for name, (model, personal) in runs.items():
-        result = evaluate_news(model, test, language, personal)
+    for name, (desk, personal) in runs.items():
+        result = evaluate_news(desk, test, language, personal)
         figures[name] = auc, overlap = result.auc or np.nan, result.jacsim20 or np.nan
         yield Figure(f"Simulated log, {name}: AUC", auc)
         yield Figure("  JacSim@20", overlap)

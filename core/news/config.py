@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from core.news.values import ModelName
 from core.taste.user_model import UserModelConfig
 from core.values import Value
 
@@ -11,7 +12,7 @@ Rate = Annotated[float, Field(gt=0, le=1)]
 
 
 class NewsConfig(Value):
-    model: Literal["nrms", "nrms-reg", "nrms-trend"] = "nrms-trend"
+    model: ModelName = "nrms-trend"
     user: UserModelConfig = UserModelConfig(width=64, heads=8, query_width=64)
     title_tokens: Annotated[int, Field(ge=3, le=128)] = 32
     title_self_attention: bool = False  # one more layer of it, above the language model's own

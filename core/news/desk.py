@@ -177,16 +177,14 @@ class Desk:
         self._index_stories()
 
     def inherit(self, earlier: "Desk", language: LanguageModel, progress: Progress = unreported) -> None:
-        """After a training, keep what events gave the earlier desk. Only new titles are encoded."""
+        """After a training, keep what events gave the earlier desk."""
         if earlier.counted:
             self.trends.merge(earlier.trends)
         self.counted = dict(earlier.counted)
         sent = earlier.stories.only(np.flatnonzero(np.isfinite(earlier.stories.published)))
-        vectors = dict(zip(self.stories.titles, self.stories.vectors, strict=True))
-        if new := [title for title in dict.fromkeys(sent.titles) if title not in vectors]:
-            vectors |= zip(new, self.model.story_vectors(new, language, progress), strict=True)
-        shape = len(sent), self.model.config.user.width
-        sent.vectors = np.array([vectors[title] for title in sent.titles], np.float32).reshape(shape)
+        sent.vectors = self.stories.vectors_of(
+            sent.titles, lambda new: self.model.story_vectors(new, language, progress)
+        )
         self._add(sent, [True] * len(sent))
 
     def to_bytes(self) -> bytes:

@@ -1,18 +1,20 @@
 """Replaying a click log through a model."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.arrays import Indices, Matrix
+from core.device import best_device
+from core.news.desk import Desk
 from core.news.log import ClickLog
 from core.news.metrics import RankingAccuracy, accuracy, auc_or_chance, mean_jaccard
 from core.news.model import NewsModel
 from core.news.scoring import Blend, Slate, Terms, best
 from core.news.titles import LanguageModel
 from core.news.trends import Trends
-from core.news.values import Personal
 from core.progress import Progress, unreported
 from core.values import Value
 
@@ -33,7 +35,7 @@ class Measures(Value):
     jacsim20: float | None
 
 
-class NewsEvaluation(Measures):
+class EvaluationReport(Measures):
     model: str
     personal: float
     impressions: int
@@ -43,10 +45,6 @@ class NewsEvaluation(Measures):
     table4: dict[str, Measures]  # the user vectors alone, with no trend; empty for NRMS, which has one
     rankings: list[tuple[str, list[str]]]  # each unlabelled impression's id, and its stories best first
     notes: tuple[str, ...]
-
-
-class _Setting(Value):
-    personal: Personal | None
 
 
 @dataclass
@@ -103,21 +101,23 @@ class Replay:
 
 
 def evaluate_news(
-    model: NewsModel,
+    desk: Desk,
     log: ClickLog,
     language: LanguageModel,
     personal: float | None = None,
     progress: Progress = unreported,
-) -> NewsEvaluation:
+) -> EvaluationReport:
     """Score every impression as it would have been served at its time. Changes nothing."""
-    personal = _Setting.parse({"personal": personal}).personal
+    model = copy.deepcopy(desk.model).to(best_device())
     blend = model.blend if personal is None else model.blend._replace(personal=personal)
     pool = np.unique(log.shown)
     needed = np.unique(
         np.concatenate([pool, *(each[-model.config.user.history :] for each in log.histories)])
     )
     vectors = np.zeros((len(log.titles), model.config.user.width), np.float32)
-    vectors[needed] = model.story_vectors([log.titles[story] for story in needed], language, progress)
+    vectors[needed] = desk.stories.vectors_of(
+        [log.titles[story] for story in needed], lambda new: model.story_vectors(new, language, progress)
+    )
     trends = Trends.from_bytes(model.log_trends)
     if trends.now >= log.times[0]:  # the training log would tell this one its future
         trends = Trends()
@@ -127,12 +127,12 @@ def evaluate_news(
     table4 = {} if model.config.model == "nrms" else TABLE_4
     served, *parts = replay.measure([blend, *table4.values()], pool, story_features)
     scores, rankings = blend.score(replay.terms), []
-    for impression in np.flatnonzero(~log.labelled):
-        slots = slice(*log.bounds[impression : impression + 2])
+    for impression in np.flatnonzero(~log.labelled).tolist():
+        slots = log.slots(impression)
         ranked = log.shown[slots][best(scores[slots], len(scores[slots]))]
         rankings.append((log.impression_ids[impression], [log.story_ids[story] for story in ranked]))
     progress("Replaying impressions", len(log), len(log))
-    return NewsEvaluation(
+    return EvaluationReport(
         **served.model_dump(),
         model=model.config.model,
         personal=blend.personal,

@@ -65,8 +65,8 @@ def _objects(data: bytes, plural: str) -> Iterator[tuple[str, Any]]:
 
 
 def _logged(log: ClickLog) -> Iterator[tuple[str, Any]]:
-    for number in log.labelled.nonzero()[0]:
-        slots = slice(*log.bounds[number : number + 2])
+    for number in log.labelled.nonzero()[0].tolist():
+        slots = log.slots(number)
         id, shown = log.impression_ids[number], log.shown[slots]
         at = datetime.fromtimestamp(log.times[number], UTC)
         fields = {

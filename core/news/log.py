@@ -47,6 +47,9 @@ class ClickLog:
     def impression_of_slot(self) -> Indices:
         return np.repeat(np.arange(len(self)), self.lengths)
 
+    def slots(self, impression: int) -> slice:
+        return slice(*self.bounds[impression : impression + 2])
+
     def part(self, start: int, stop: int) -> Self:
         slots = slice(self.bounds[start], self.bounds[stop])
         return replace(

@@ -1,6 +1,6 @@
 """The stories that a desk knows, with their vectors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -25,6 +25,13 @@ class Stories:
     def find(self, ids: Iterable[str]) -> Indices:
         """The rows of those that are known."""
         return np.array([self.rows[id] for id in ids if id in self.rows], np.intp)
+
+    def vectors_of(self, titles: Sequence[str], encode: Callable[[list[str]], Matrix]) -> Matrix:
+        """Only the titles that none of these stories has are encoded."""
+        known = dict(zip(self.titles, self.vectors, strict=True))
+        if new := [title for title in dict.fromkeys(titles) if title not in known]:
+            known |= zip(new, encode(new), strict=True)
+        return np.array([known[title] for title in titles], np.float32).reshape(-1, self.vectors.shape[1])
 
     def joined(self, new: "Stories", dated: Sequence[bool]) -> "Stories":
         """These, with some added or replaced. A story sent again with no date keeps the one that it has."""

@@ -6,10 +6,10 @@ from datetime import datetime
 
 import numpy as np
 
-from core.errors import InvalidInput, TooLarge
+from core.errors import InvalidInput
 from core.news.model import NewsModel
 from core.news.titles import LanguageModel
-from core.news.values import MAX_EVENTS, Impression, Story, dated
+from core.news.values import Impression, Story, dated
 from core.packing import pack, unpack
 
 KIND = "news update"
@@ -19,7 +19,6 @@ def stories_update(
     stories: Sequence[Story], model: NewsModel, language: LanguageModel | None, received: datetime
 ) -> bytes:
     """Encode the titles; an untrained desk needs no `language`. No other model will take the update."""
-    _check_size(stories, "stories")
     facts = {
         "model": model.fingerprint,
         "ids": [story.id for story in stories],
@@ -45,7 +44,6 @@ def for_model(update: bytes, model: NewsModel, language: LanguageModel) -> bytes
 
 def impressions_update(impressions: Sequence[Impression], received: datetime) -> bytes:
     """The update suits any model."""
-    _check_size(impressions, "impressions")
     events = []
     for number, impression in enumerate(impressions):
         try:
@@ -55,8 +53,3 @@ def impressions_update(impressions: Sequence[Impression], received: datetime) ->
         key = int.from_bytes(hashlib.blake2b(impression.id.encode(), digest_size=8).digest(), signed=True)
         events.append((key, at, list(dict.fromkeys(impression.shown)), impression.clicked))
     return pack(KIND, {"impressions": events}, {})
-
-
-def _check_size(events: Sequence[object], name: str) -> None:
-    if len(events) > MAX_EVENTS:
-        raise TooLarge(f"{name}: at most {MAX_EVENTS:,} at a time")

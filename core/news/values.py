@@ -2,7 +2,7 @@
 
 import unicodedata
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
@@ -12,6 +12,7 @@ from core.values import Name, NotAFlag, Value
 MAX_LISTED = MAX_EVENTS = 20_000
 _CLOCK_SKEW = 600.0
 
+ModelName = Literal["nrms", "nrms-reg", "nrms-trend"]
 Personal = Annotated[float, Field(ge=0, le=1), NotAFlag]
 Title = Annotated[
     str,

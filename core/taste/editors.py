@@ -65,8 +65,8 @@ def learn_tastes(
     if later[0] < config.least_uses // 2 or count - later[0] > 5 * _MOST_HELD_OUT:
         return TasteOutcome(False, "Too many uses share one time to tell earlier ones from later ones.")
     earlier = uses.take(slice(later[0]))
-    with torch.random.fork_rng():
-        torch.manual_seed(config.seed)
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(config.seed)
         model = _EditorModel(vectors, config.user)
     model.fit(earlier, len(editor_names), usage, config, progress)
 

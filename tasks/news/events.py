@@ -44,13 +44,17 @@ class _Event:
         return self.encoded_for is None or self.encoded_for.model == manifest.model
 
 
+def newsroom_time() -> datetime:
+    return datetime.now(UTC).astimezone(settings().timezone)
+
+
 @task("makeready.add_stories", "news", AddStories)
 def add_stories(request: AddStories) -> Reply:
     from core.news.desk import Desk
     from core.news.updates import stories_update
 
     stay_on_one_core()
-    news, received = open_news(request.catalogue), datetime.now(UTC).astimezone(settings().timezone)
+    news, received = open_news(request.catalogue), newsroom_time()
 
     def encode(manifest: NewsManifest) -> _Event:
         if manifest.model is None:
@@ -70,7 +74,7 @@ def record_impressions(request: RecordImpressions) -> Reply:
     from core.news.updates import impressions_update
 
     stay_on_one_core()
-    news, received = open_news(request.catalogue), datetime.now(UTC).astimezone(settings().timezone)
+    news, received = open_news(request.catalogue), newsroom_time()
     update = impressions_update(request.impressions, received)
     earliest = editions().get(request.catalogue).desk.trends.now - LATEST_ARRIVAL
     too_old = sum(impression.moment(received) < earliest for impression in request.impressions)

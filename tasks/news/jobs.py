@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
 from core.catalogue.settings import Addressed
 from core.errors import Unavailable
 from core.news.log import ClickLog
-from core.news.values import Personal
+from core.news.values import ModelName, Personal
 from core.progress import Progress
 from core.values import NotAFlag
 from infra.news.allow_list import allowed_text_model
@@ -38,7 +38,7 @@ class StoreClickLog(Addressed):
 
 
 class NewsTraining(Addressed):
-    model: Literal["nrms", "nrms-reg", "nrms-trend"] | None = None
+    model: ModelName | None = None
     text_model: Annotated[str, Field(min_length=1, max_length=1000)] | None = None
     paper: bool = Field(False, description="The paper's settings, except where another field is given")
     fine_tune: bool | None = None
@@ -113,8 +113,8 @@ def evaluation(
     from core.news import evaluate
 
     def measure(manifest: NewsManifest) -> dict[str, Any]:
-        model, language = news.model(manifest), news.own_language(manifest)
-        return evaluate.evaluate_news(model, log, language, personal, progress).model_dump(mode="json")
+        language, desk = news.own_language(manifest), news.desk(manifest)
+        return evaluate.evaluate_news(desk, log, language, personal, progress).model_dump(mode="json")
 
     return news.view(measure)
 

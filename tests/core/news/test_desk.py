@@ -50,7 +50,7 @@ def test_serving_gives_what_evaluation_measures():
         )
     desk.trends.now = log.times[-1]
 
-    result = evaluate_news(desk.model, log, language())
+    result = evaluate_news(new_desk(), log, language())
     last, pool = log.part(29, 30), ids(np.unique(log.shown))
     assert (
         ask(desk, history=ids(log.histories[last.readers[0]]), candidates=ids(last.shown))

@@ -24,7 +24,7 @@ QUICK = NewsConfig.parse(SMALL_MODEL | {"model": "nrms-reg", "epochs": 1})
 
 @cache
 def evaluated(model, personal=None):
-    return evaluate_news(trained(model).desk.model, logs()[1], language(), personal)
+    return evaluate_news(trained(model).desk, logs()[1], language(), personal)
 
 
 def short_log():
@@ -45,8 +45,6 @@ def test_personal_trades_accuracy_for_individuality():
     accurate, default, individual = (evaluated("nrms-trend", setting) for setting in (0, None, 1))
     assert accurate.auc > default.auc > individual.auc > 0.52
     assert accurate.jacsim20 > default.jacsim20 >= individual.jacsim20 * 0.9
-    with pytest.raises(InvalidInput, match="personal"):
-        evaluated("nrms-trend", 1.5)
 
 
 def test_table_4_has_no_trend_and_nrms_has_no_table():
@@ -65,17 +63,30 @@ def test_validation_is_the_last_24_hours():
 
 
 def test_evaluating_the_training_log_does_not_see_its_stored_trends():
-    model, log = trained().desk.model, logs()[0].part(0, 200)
-    before, forgetful = model.to_bytes(), NewsModel.from_bytes(model.to_bytes())
-    forgetful.log_trends = NewsModel(model.config, "", 1).log_trends
-    assert evaluate_news(model, log, language()) == evaluate_news(forgetful, log, language())
-    assert model.to_bytes() == before
+    desk, log = trained().desk, logs()[0].part(0, 200)
+    before = desk.model.to_bytes()
+    forgetful = replace(desk, model=NewsModel.from_bytes(before))
+    forgetful.model.log_trends = NewsModel(desk.model.config, "", 1).log_trends
+    assert evaluate_news(desk, log, language()) == evaluate_news(forgetful, log, language())
+    assert desk.model.to_bytes() == before
+
+
+def test_evaluation_reads_only_new_titles_and_measures_the_same():
+    def measured(desk):
+        reports = []
+        result = evaluate_news(desk, logs()[1], language(), None, lambda *report: reports.append(report))
+        return result.auc, next(total for stage, _, total in reports if stage == "Reading titles")
+
+    desk = trained().desk
+    (auc, read), (expected, every) = map(measured, (desk, replace(desk, stories=desk.stories.only([]))))
+    assert read < 0.7 * every
+    assert auc == pytest.approx(expected, abs=1e-3)
 
 
 def test_unlabelled_impressions_are_ranked_and_one_class_ones_counted():
     log = logs()[1].part(0, 5)
     log = replace(log, labelled=np.arange(5) > 0, clicked=log.clicked & (log.impression_of_slot > 2))
-    result = evaluate_news(trained().desk.model, log, language())
+    result = evaluate_news(trained().desk, log, language())
     [(id, ranked)] = result.rankings
     assert (result.unlabelled, result.one_class, id) == (1, 2, log.impression_ids[0])
     assert sorted(ranked) == sorted(log.story_ids[story] for story in log.part(0, 1).shown)

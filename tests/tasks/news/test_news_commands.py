@@ -1,7 +1,9 @@
 import json
 import shutil
 import sys
+from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -28,6 +30,7 @@ def test_train_evaluate_and_recommend(cli, inputs, monkeypatch):
     assert (figures["auc"] > 0.6, figures["personal"]) == (True, 0)
     assert {"mrr", "ndcg5", "ndcg10", "jacsim20"} < set(figures)
     assert set(figures["table4"]) == {"general", "specialised", "both"}
+    assert "personal: " in cli("news", "evaluate", "test", "--personal", 1.5, code=2).err
     assert "JacSim@20" in cli("news", "evaluate", "test").out
     assert len(ids(cli("news", "recommend", "--json"))) == 10
     assert stored() == before
@@ -92,6 +95,13 @@ def test_stories_as_people_save_them(name, data):
     from core.news.event_files import read_stories
 
     assert [(story.id, story.title) for story in read_stories(name, data)] == [("a", "Æble"), ("2", "Two")]
+
+
+def test_a_files_time_without_an_offset_is_the_newsrooms(cli, configure, tmp_path):
+    configure(MAKEREADY_TIMEZONE="Asia/Tokyo")
+    file, now = tmp_path / "now.json", datetime.now(ZoneInfo("Asia/Tokyo")).replace(tzinfo=None)
+    file.write_text(json.dumps({"id": 1, "shown": ["a"], "at": now.isoformat()}))
+    assert cli("news", "record-impressions", file, "--json").json["impressions"] == 1
 
 
 def test_events_from_files(cli, inputs, tmp_path):
