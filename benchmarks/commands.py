@@ -37,6 +37,10 @@ def import_and_recommend(
         yield Figure("`recommend` with a full request, median", statistics.median(times), "s", at_most=most)
         added = timed_command(folder, "import", write_templates(folder, records[-1:]))
         yield Figure("`import` of one more", added.seconds, "s")
+        reclustered = timed_command(folder, "recluster")
+        yield Figure(
+            f"`recluster` after it ({reclustered.peak_bytes / 1e9:.2f} GB)", reclustered.seconds, "s"
+        )
 
 
 def _growth() -> Iterator[Figure]:

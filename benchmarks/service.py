@@ -16,10 +16,13 @@ from benchmarks.latency import in_turns
 from benchmarks.requests import varied_requests
 from benchmarks.stock_celery import stock_worker
 from benchmarks.timed_command import write_templates
+from core.recommend.answer import answer
+from core.recommend.request import Request
 from core.samples.templates import sample_catalogue
 from core.templates.template import TemplateRecord
 from infra.servers.local import LocalMinio, LocalRedis
 from tests.support.service import Service, eventually
+from tests.support.shelves import shelve
 
 _REQUESTS = 2_000
 
@@ -35,6 +38,20 @@ def run() -> Iterator[Figure]:
                 stock_worker(redis.url) as empty_task,
             ):
                 yield from _measure(service, empty_task, size, ratio, seconds)
+        yield from _inside_the_process(size)
+
+
+def _inside_the_process(size: int) -> Iterator[Figure]:
+    records = sample_catalogue(size, seed=41)
+    shelf, _ = shelve(records)
+
+    def reply(request: dict[str, Any]) -> object:
+        return answer(shelf, Request.parse(request))
+
+    for kind in ("bare", "full"):
+        requests = varied_requests(records, _REQUESTS, 7, kind == "full")
+        (times,) = in_turns([partial(reply, request) for request in requests])
+        yield Figure(f"a {kind} request inside the process, median", np.median(times), "ms")
 
 
 def _measure(

@@ -16,8 +16,9 @@ def recluster(run: Run, _: Addressed) -> Reply:
 
 def recluster_if_changed(run: Run) -> Reply:
     settle(run.catalogue, run.progress)
-    run.progress("Clustering", 0, 1)
-    once = partial(run.catalogue.view, partial(cluster_in_full, run.catalogue, "space", if_changed=True))
+    once = partial(
+        run.catalogue.view, partial(cluster_in_full, run.catalogue, "space", run.progress, if_changed=True)
+    )
     if changed := once():
         once()  # for templates added meanwhile, whose caller may have joined this job
     manifest = settle(run.catalogue, run.progress)

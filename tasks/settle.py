@@ -111,7 +111,7 @@ def _derive(catalogue: Catalogue, name: SpaceName, progress: Progress, *, comput
     catalogue.view(partial(add_rows, catalogue, name))
     if catalogue.view(carry_out_plan):
         catalogue.view(partial(add_rows, catalogue, name))  # whatever came while the plan was open
-    catalogue.view(partial(cluster_in_full, catalogue, name, if_changed=False))
+    catalogue.view(partial(cluster_in_full, catalogue, name, progress, if_changed=False))
 
 
 def _send_blocks(catalogue: Catalogue, plan: Plan, owed: list[int]) -> None:

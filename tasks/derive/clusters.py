@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.catalogue.clusters import UNPLACED, Clustering, recluster
+from core.progress import Progress
 from infra.catalogue.catalogue import Catalogue
 from infra.catalogue.manifest import CatalogueManifest, Space, SpaceName
 from infra.store.versioned import Draft
@@ -30,7 +31,12 @@ def with_clustering(space: Space, draft: Draft, layouts: Sequence[str], clusteri
 
 
 def cluster_in_full(
-    catalogue: Catalogue, name: SpaceName, manifest: CatalogueManifest, *, if_changed: bool
+    catalogue: Catalogue,
+    name: SpaceName,
+    progress: Progress,
+    manifest: CatalogueManifest,
+    *,
+    if_changed: bool,
 ) -> bool:
     """Cluster anew if newcomers are too many to join one by one or, with `if_changed`, if there are any."""
     if (space := manifest.space_named(name)) is None:
@@ -45,6 +51,7 @@ def cluster_in_full(
     ):
         return False
 
+    progress("Clustering", 0, 1)
     after = recluster(
         catalogue.distances(space.strips, [rows[layout] for layout in layouts]), threshold, before
     )
