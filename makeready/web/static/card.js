@@ -1,17 +1,13 @@
 // One recommended template: its preview, how the story fits it, why it is offered, and "Use this".
 
-import { call } from "./api.js";
-import { button, byId, counted, make, measured, percent, size } from "./elements.js";
+import { choiceOf, choose } from "./choices.js";
+import { editor } from "./copy.js";
+import { button, make, measured } from "./elements.js";
 import { proof } from "./previews.js";
-
-let uses = new Map(); // this story's, by template
-
-export function forgetUses() {
-  uses = new Map();
-}
+import { dimensions, percent } from "./words.js";
 
 export function card(template) {
-  const { id, columns, fit, why, changes } = template;
+  const { id, fit, why, changes } = template;
   const reason = changes
     ? make(
         "ul.changes",
@@ -23,18 +19,17 @@ export function card(template) {
     "li.card",
     { template },
     make("div.stage", {}, proof(template)),
-    make(
-      "div.slug",
-      {},
-      make("h3", {}, id),
-      make("p", {}, `${counted(columns, "column")}, ${size(template)}`),
-    ),
+    make("div.slug", {}, make("h3", {}, id), make("p", {}, dimensions(template))),
     make("dl.gauges", {}, gauges(fit)),
     reason,
   );
   element.dataset.id = id;
-  element.append(useButton(id, element, changes ? "Use anyway" : "Use this"));
+  offerUse(id, element, changes ? "Use anyway" : "Use this");
   return element;
+}
+
+export function showChoices() {
+  for (const element of document.querySelectorAll(".card")) element.showChoice();
 }
 
 /** The reason, and in smaller type the fit, which the gauges mostly show. */
@@ -46,46 +41,33 @@ function clauses(why) {
 function gauges({ body, photos = [] }) {
   const crops = photos.filter(({ crop_loss }) => crop_loss !== null);
   return [
-    body?.fill != null && gauge("Fill", body.fill, body.fits),
-    ...crops.map(({ photo, crop_loss, fits }) => gauge(`Crop ${photo + 1}`, crop_loss, fits)),
+    // Not from `fill`: that is rounded already, and rounded again it can differ from the sentence below.
+    body?.capacity > 0 && gauge("Fill", body.fits, body.chars, body.capacity),
+    ...crops.map(({ photo, crop_loss, fits }) => gauge(`Crop ${photo + 1}`, fits, crop_loss)),
   ];
 }
 
-function gauge(name, share, fits) {
-  const bar = measured(make("dd.bar", { ariaHidden: "true" }), { share: Math.min(share, 1) });
-  return make(fits ? "div" : "div.misfit", {}, make("dt", {}, name), bar, make("dd", {}, percent(share)));
+function gauge(name, fits, part, whole = 1) {
+  const bar = measured(make("dd.bar", { ariaHidden: "true" }), { share: Math.min(part / whole, 1) });
+  const figure = make("dd", {}, percent(part, whole));
+  return make(fits ? "div" : "div.misfit", {}, make("dt", {}, name), bar, figure);
 }
 
-/** However often it is pressed or redrawn, a story's use of a template has one event id, and counts once. */
-function useButton(id, element, label) {
-  if (!uses.has(id)) uses.set(id, { event: eventId(), state: "unused", problem: "" });
-  const use = uses.get(id);
-  const problem = make("p.problem", { role: "alert" });
-  const control = button("", async () => {
-    if (use.state !== "unused") return;
-    set({ state: "sending", problem: "" });
-    const editor = byId("editor").value.trim() || undefined;
-    try {
-      await call("uses", { body: { event_id: use.event, template: id, editor } });
-      set({ state: "used" });
-    } catch (error) {
-      set({ state: "unused", problem: `Not recorded. ${error.message}` });
-    }
-  });
-  const set = (changes) => Object.assign(use, changes).draw();
-  use.draw = () => {
-    control.textContent = { unused: label, sending: "Recording…", used: "Used ✓" }[use.state];
-    control.ariaLabel = `${control.textContent}: template ${id}`;
-    control.ariaDisabled = String(use.state !== "unused"); // `disabled` would drop the keyboard's focus
-    element.classList.toggle("used", use.state === "used");
-    problem.textContent = use.problem;
+/** "Undo" is a button apart, so that a double click does not take back its own choice. */
+function offerUse(id, element, label) {
+  const use = button("", () => choose(id, editor()));
+  const takeBack = button("Undo", () => choiceOf(id).undo(), ".quiet");
+  const trouble = make("p.problem", { role: "alert" });
+  element.append(make("div.choice", {}, use, takeBack, trouble));
+  element.showChoice = () => {
+    const { used = false, undo, problem = "" } = choiceOf(id);
+    use.textContent = used ? "Used ✓" : label;
+    use.ariaLabel = `${use.textContent}: template ${id}`;
+    use.ariaDisabled = String(used); // `disabled` would drop the keyboard's focus
+    if (!undo && document.activeElement === takeBack) use.focus();
+    takeBack.hidden = !undo;
+    element.classList.toggle("used", used);
+    if (trouble.textContent !== problem) trouble.textContent = problem; // or it is read out at each try
   };
-  use.draw();
-  return make("div.choice", {}, control, problem);
-}
-
-// `crypto.randomUUID` is missing from pages served over plain HTTP to another machine.
-function eventId() {
-  const words = crypto.getRandomValues(new Uint32Array(4));
-  return `page-${[...words].map((word) => word.toString(16).padStart(8, "0")).join("")}`;
+  element.showChoice();
 }

@@ -1,44 +1,61 @@
 // The story, its photos and its space, read from the page as a request.
 
 import { call } from "./api.js";
-import { button, byId, make, number, remembered } from "./elements.js";
-import { forgetUses } from "./card.js";
+import { endStory, recogniseStory } from "./choices.js";
+import { draft, keep } from "./draft.js";
+import { byId, make } from "./elements.js";
+import { setUpNeighbours } from "./neighbours.js";
 import { clearPhotos, photoSizes, setUpPhotos } from "./photos.js";
+import { inBrowser } from "./storage.js";
+import { number } from "./words.js";
 
 const PARTS = { title: "Headline", subtitle: "Subtitle", lead: "Lead", quote: "Quote", body: "Body" };
 const SLOT = { columns: "columns", max_width: "width", max_height: "height" };
+const FIELDS = ["story", "with-photo", "section", "variety", ...Object.values(SLOT)];
 const story = byId("story");
-const neighbours = new Set();
 let counting = { text: "", lengths: {} };
+
+export const editor = () => byId("editor").value.trim() || undefined;
 
 export function setUpCopy(changed) {
   setUpPhotos(changed);
-  for (const id of ["story", "with-photo", "section", "variety", "editor", ...Object.values(SLOT)]) {
-    byId(id).addEventListener("input", changed);
+  setUpNeighbours(changed);
+  offerSections([]);
+  for (const field of FIELDS.map(byId)) {
+    const property = field.type === "checkbox" ? "checked" : "value";
+    field[property] = draft.fields[field.id] ?? field[property];
+    field.oninput = () => {
+      keep({ fields: { ...draft.fields, [field.id]: field[property] } });
+      changed();
+    };
   }
   byId("copy").onsubmit = (event) => event.preventDefault();
-  byId("editor").value = remembered.get("editor");
-  byId("editor").addEventListener("input", ({ target }) => remembered.set("editor", target.value));
-  // Pasting over everything, or into an empty box, begins another story.
-  story.addEventListener("beforeinput", () => {
-    if (story.selectionEnd - story.selectionStart === story.textLength) forgetUses();
-  });
-  byId("new-story").onclick = () => {
-    story.value = "";
-    clearPhotos();
-    forgetUses();
-    story.focus();
+  byId("editor").value = inBrowser.get("editor");
+  byId("editor").oninput = ({ target }) => {
+    inBrowser.set("editor", target.value);
     changed();
   };
-  byId("beside").onchange = ({ target }) => {
-    if (target.value.trim()) neighbours.add(target.value.trim());
-    target.value = "";
-    drawNeighbours(changed);
+  // Pasting over everything, or into an empty box, begins another story.
+  story.addEventListener("beforeinput", () => {
+    if (story.selectionEnd - story.selectionStart === story.textLength) endStory(story.value.trim());
+  });
+  story.addEventListener("input", () => recogniseStory(story.value.trim()));
+  byId("new-story").onclick = () => {
+    endStory(story.value.trim());
+    clearPhotos();
+    story.value = "";
+    story.oninput();
+    story.focus();
   };
 }
 
+/** The one that is chosen stays on offer, whatever the catalogue now has. */
 export function offerSections(sections) {
-  byId("section").append(...sections.map((section) => new Option(section, section)));
+  const chosen = draft.fields.section ?? "";
+  const options = [...new Set(["", ...sections, chosen])].map(
+    (section) => new Option(section || "any", section, false, section === chosen),
+  );
+  byId("section").replaceChildren(...options);
 }
 
 export async function readRequest() {
@@ -48,8 +65,8 @@ export async function readRequest() {
     keep: (max - value) / max,
     slot: Object.fromEntries(Object.entries(SLOT).map(([field, id]) => [field, limit(byId(id))])),
     section: byId("section").value || undefined,
-    beside: [...neighbours],
-    editor: byId("editor").value.trim() || undefined,
+    beside: draft.neighbours,
+    editor: editor(),
   };
   const [text, photos] = [story.value.trim(), photoSizes()];
   if (text || photos.length) request.article = { ...(await lengthsOf(text)), photos };
@@ -77,17 +94,4 @@ function limit(input) {
   if (!input.validity.valid)
     throw new Error(`${input.labels[0].textContent.trim()}: ${input.validationMessage}`);
   return input.value ? input.valueAsNumber : undefined;
-}
-
-function drawNeighbours(changed) {
-  const chips = [...neighbours].map((id) => {
-    const chip = button(`${id} ×`, () => {
-      neighbours.delete(id);
-      byId("beside").focus();
-      drawNeighbours(changed);
-    });
-    return make("li", {}, Object.assign(chip, { ariaLabel: `Remove ${id} from the page` }));
-  });
-  byId("neighbours").replaceChildren(...chips);
-  changed();
 }

@@ -1,12 +1,16 @@
 // The editor's page: the list follows each edit, and "More" adds to it.
 
 import { call } from "./api.js";
-import { card } from "./card.js";
+import { card, showChoices } from "./card.js";
+import { watchChoices } from "./choices.js";
 import { offerSections, readRequest, setUpCopy, showCounts } from "./copy.js";
-import { byId, counted, emptyState, errorState, make } from "./elements.js";
-import { catalogueLink, setUpMasthead } from "./masthead.js";
+import { byId, emptyState, make } from "./elements.js";
+import { setUpMasthead } from "./masthead.js";
+import { sendLeftovers } from "./outbox.js";
 import { previewsAreOf } from "./previews.js";
 import { drawToOneScale } from "./scale.js";
+import { clearTrouble, showTrouble } from "./trouble.js";
+import { counted } from "./words.js";
 
 const PAUSE_MS = 120;
 const [results, fitting, nearMisses] = ["results", "fitting", "near-misses"].map(byId);
@@ -38,12 +42,12 @@ async function attempt(mine, ask, again) {
   try {
     const draw = await ask();
     if (mine !== turn) return;
-    byId("trouble").replaceChildren();
+    clearTrouble();
     draw();
   } catch (error) {
     if (mine !== turn) return;
     if (ask === listAnew) withdraw();
-    byId("trouble").replaceChildren(errorState(error, again));
+    showTrouble(error, again);
   }
   results.ariaBusy = "false";
 }
@@ -71,8 +75,9 @@ async function listMore() {
   });
   return () => {
     const [first] = append(reply);
-    if (first) first.querySelector("button").focus();
-    else Object.assign(byId("more"), { textContent: "There are no more", ariaDisabled: "true" });
+    if (!first) Object.assign(byId("more"), { textContent: "There are no more", ariaDisabled: "true" });
+    // The editor may have gone back to the story while the server was slow.
+    else if (!document.activeElement.matches("input, select, textarea")) first.querySelector("button").focus();
   };
 }
 
@@ -112,12 +117,8 @@ function announce({ article }, { admissible, emptied_by: obstacle, message, near
   if (article && !article.photos.length) standfirst = "The story has no photos, so these layouts need none.";
   if (obstacle === "catalogue") {
     [headline, standfirst] = ["The catalogue is empty", ""];
-    const advice = make(
-      "p",
-      {},
-      catalogueLink("Add your templates"),
-      " from InDesign or JSON, and they appear here.",
-    );
+    const link = make("a", { href: `catalogue${location.search}` }, "Add your templates");
+    const advice = make("p", {}, link, " from InDesign or JSON, and they appear here.");
     byId("trouble").append(emptyState("No templates yet", advice));
   } else if (obstacle) {
     [headline, standfirst] = ["Nothing fits yet", OBSTACLES[obstacle.split(".")[0]] ?? message];
@@ -128,7 +129,9 @@ function announce({ article }, { admissible, emptied_by: obstacle, message, near
   byId("standfirst").textContent = standfirst;
 }
 
+watchChoices(showChoices);
 setUpCopy(follow);
+sendLeftovers();
 new ResizeObserver(() => requestAnimationFrame(() => drawToOneScale(results))).observe(results);
 byId("more").onclick = more;
 setUpMasthead().then((summary) => offerSections(summary?.sections ?? []));

@@ -1,19 +1,21 @@
 // One template, close up: its frames, its nearest layouts, and retiring it.
 
 import { call } from "./api.js";
-import { button, counted, errorState, make, measured, openSheet, size } from "./elements.js";
+import { button, errorState, make, measured } from "./elements.js";
 import { labelledProof } from "./previews.js";
-import { scaleFor, tile, uses } from "./tiles.js";
+import { openSheet } from "./sheet.js";
+import { scaleFor, tile } from "./tiles.js";
+import { dimensions, uses } from "./words.js";
 
 const NEAREST = 6;
 const CHANGE_PATIENCE_MS = 60_000;
 
 /** `changed` is called with a sentence on what was done. */
 export function inspect(template, changed) {
-  const { id, width, height, columns, cluster } = template;
-  const { sheet, body } = openSheet(`Template ${id}`, ".inspect");
+  const { id, width, height, cluster } = template;
+  const { sheet, body, show } = openSheet(`Template ${id}`, ".inspect");
   const [nearest, retiring] = [make("div.tiles", { ariaBusy: "true" }), make("div.retiring")];
-  const facts = `${counted(columns, "column")}, ${size(template)}. Cluster ${cluster}; ${uses(template)}.`;
+  const facts = `${dimensions(template)}. Cluster ${cluster}; ${uses(template)}.`;
   body.append(
     measured(make("div.stage", {}, labelledProof(template)), { across: Math.max(width, height / 1.15) }),
     make("div", {}, make("p.standfirst", {}, facts), retiring, make("h3", {}, "Nearest layouts"), nearest),
@@ -44,11 +46,12 @@ export function inspect(template, changed) {
       );
     } catch (error) {
       retiring.replaceChildren(errorState(error, retire));
+      show();
     }
   }
 
   async function findNearest() {
-    const open = (other) => (sheet.close(), inspect(other, changed));
+    const open = (other) => inspect(other, changed);
     try {
       const { templates } = await call("similar", { query: { id, n: NEAREST } });
       const tiles = templates.map((near) => tile(near, { note: `${near.distance.toFixed(2)} away`, open }));

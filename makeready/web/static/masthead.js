@@ -1,16 +1,11 @@
-// The masthead's links keep to the catalogue in hand, and it offers the others if there are any.
+// The masthead offers the other catalogues, if there are any.
 
-import { call, catalogue } from "./api.js";
+import { callUntilAnswered, catalogue } from "./api.js";
 import { make } from "./elements.js";
-
-const query = (name) => (name === "default" ? "" : `?${new URLSearchParams({ catalogue: name })}`);
-
-export const catalogueLink = (text) => make("a", { href: `catalogue${query(catalogue)}` }, text);
 
 /** Resolves to this catalogue's summary, if it has one. The page's own request reports any trouble. */
 export async function setUpMasthead() {
-  for (const link of document.querySelectorAll(".masthead nav a")) link.search = query(catalogue);
-  const { catalogues } = await call("catalogues").catch(() => ({ catalogues: [] }));
+  const { catalogues } = await callUntilAnswered("catalogues").catch(() => ({ catalogues: [] }));
   const names = new Set([catalogue, ...catalogues.map(({ name }) => name)].sort());
   if (names.size > 1) {
     const choice = make(
@@ -18,7 +13,7 @@ export async function setUpMasthead() {
       {},
       [...names].map((name) => new Option(name, name, false, name === catalogue)),
     );
-    choice.onchange = () => location.assign(location.pathname + query(choice.value));
+    choice.onchange = () => location.assign(`?${new URLSearchParams({ catalogue: choice.value })}`);
     document.querySelector(".masthead nav").after(make("label.aside", {}, "Catalogue", choice));
   }
   return catalogues.find(({ name }) => name === catalogue);

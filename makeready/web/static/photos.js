@@ -1,68 +1,71 @@
 // The story's photos. They are opened in the browser, and only their sizes go to the server.
 
-import { button, byId, make, takeFiles } from "./elements.js";
+import { draft, keep } from "./draft.js";
+import { button, byId, make } from "./elements.js";
+import { whenChosen, whenDropped } from "./files.js";
 
 const MOST = 64;
-let photos = [];
-let changed = () => {};
+const THUMBNAIL_PX = 240;
+let story = 0; // a photo that is still opening when its story ends is not the next one's
+let changed;
 
-export const photoSizes = () => photos.map(({ width, height }) => ({ width, height }));
+export const photoSizes = () => draft.photos.map(({ width, height }) => ({ width, height }));
 
 export function setUpPhotos(onChange) {
   changed = onChange;
-  takeFiles(byId("photo-files"), add);
+  whenChosen(byId("photo-files"), add);
+  whenDropped(add);
+  draw();
 }
 
 export function clearPhotos() {
-  photos.forEach(({ address }) => URL.revokeObjectURL(address));
-  photos = [];
+  story++;
   byId("photo-problem").textContent = "";
-  draw();
+  set([]);
 }
 
 async function add(files) {
-  const problems = [];
+  const [mine, problems] = [story, []];
   for (const file of files) {
-    if (photos.length === MOST) {
+    const photo = await open(file).catch(() => null);
+    if (mine !== story) return;
+    if (draft.photos.length === MOST) {
       problems.push(`A story may offer at most ${MOST} photos.`);
       break;
     }
-    try {
-      photos.push(await open(file));
-    } catch {
-      problems.push(`${file.name}: this browser cannot open it as a picture. Use JPEG, PNG or WebP.`);
-    }
+    if (photo) set([...draft.photos, photo]);
+    else problems.push(`${file.name}: this browser cannot open it as a picture. Use JPEG, PNG or WebP.`);
   }
   byId("photo-problem").textContent = problems.join("\n");
-  draw();
-  changed();
 }
 
-function open(file) {
-  const address = URL.createObjectURL(file);
-  return new Promise((resolve, reject) => {
-    const image = make("img", { src: address });
-    // The natural size is the upright one: the browser has applied the EXIF orientation.
-    image.onload = () =>
-      resolve({ name: file.name, address, width: image.naturalWidth, height: image.naturalHeight });
-    image.onerror = () => reject(URL.revokeObjectURL(address));
-  });
+async function open(file) {
+  const picture = await createImageBitmap(file); // upright: the browser applies the EXIF orientation
+  const { width, height } = picture;
+  const scale = THUMBNAIL_PX / Math.max(width, height);
+  const canvas = make("canvas", { width: Math.ceil(width * scale), height: Math.ceil(height * scale) });
+  canvas.getContext("2d").drawImage(picture, 0, 0, canvas.width, canvas.height);
+  picture.close();
+  return { name: file.name, width, height, thumbnail: canvas.toDataURL("image/jpeg") };
 }
 
 function remove(photo) {
-  URL.revokeObjectURL(photo.address);
-  photos = photos.filter((other) => other !== photo);
-  draw();
   byId("photo-files").focus();
+  set(draft.photos.filter((other) => other !== photo));
+}
+
+function set(photos) {
+  keep({ photos });
+  draw();
   changed();
 }
 
 function draw() {
-  const items = photos.map((photo, place) =>
+  const items = draft.photos.map((photo, place) =>
     make(
       "li",
       { title: `${photo.name}, ${photo.width} × ${photo.height}` },
-      make("img", { src: photo.address, alt: photo.name }),
+      make("img", { src: photo.thumbnail, alt: photo.name }),
       make("b", {}, String(place + 1)),
       Object.assign(
         button("×", () => remove(photo)),

@@ -1,11 +1,10 @@
 // Previews are fetched as they near the screen, in batches: an <img> could not carry the token.
 // They are then shown as images, in which no script can run.
 
-import { call } from "./api.js";
+import { call, callUntilAnswered, RETRY_MS } from "./api.js";
 import { make, measured } from "./elements.js";
 
 const BATCH = 40;
-const RETRY_MS = 3000;
 const drawn = new Map(); // by id
 const templates = new WeakMap(); // by the element that waits for its preview
 const wanted = new Set();
@@ -42,7 +41,7 @@ export function proof(template) {
 /** The same, with each element outlined and named. */
 export function labelledProof(template) {
   const paper = blankProof(template);
-  call("previews", { body: { ids: [template.id], labels: true } }).then(
+  callUntilAnswered("previews", { body: { ids: [template.id], labels: true } }).then(
     ({ previews }) => show(paper, template, previews[0]),
     () => show(paper, template, null),
   );

@@ -1,20 +1,33 @@
 // The model, the nightly run and the jobs that can be started from the page.
 
 import { call } from "./api.js";
-import { button, counted, make, number, percent } from "./elements.js";
+import { button, byId, make } from "./elements.js";
+import { counted, number, percent } from "./words.js";
 
 const moment = (seconds) =>
   new Date(1000 * seconds).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 const isOpen = (job) => job?.state === "queued" || job?.state === "running";
 
+let shown = "";
+
 export const isWorking = (status) => !status.up_to_date || Object.values(status.jobs).some(isOpen);
 
 /** `started` is called once a job is asked for, and `refused` with the error if it could not be. */
-export function stateOf(status, started, refused) {
+export function showState(status, started, refused) {
+  if (shown === JSON.stringify(status)) return;
+  shown = JSON.stringify(status);
+  const focused = byId("state").contains(document.activeElement) && document.activeElement.id;
+  byId("state").replaceChildren(...panels(status, started, refused));
+  if (focused) byId(focused)?.focus({ preventScroll: true });
+}
+
+function panels(status, started, refused) {
   if (!status.model) return [];
   const { model, jobs, last_night: night } = status;
   const start = (label, kind) => {
-    const ask = () => isOpen(jobs[kind]) || call("jobs", { body: { kind } }).then(started, refused);
+    // A double click is one request: a second rollback would go back a second model.
+    const ask = ({ detail: clicks }) =>
+      clicks > 1 || isOpen(jobs[kind]) || call("jobs", { body: { kind } }).then(started, refused);
     return Object.assign(button(label, ask, ".quiet"), {
       id: `job-${kind}`,
       ariaDisabled: String(isOpen(jobs[kind])),

@@ -1,7 +1,8 @@
 // Long lists that are built as they are scrolled to, so that a large catalogue opens as fast as a small one.
 
-import { button, counted, make, measured, number } from "./elements.js";
+import { button, make, measured } from "./elements.js";
 import { proof } from "./previews.js";
+import { number, uses } from "./words.js";
 
 const [LEAST_TILE_PX, MAT_PX, GAP_PX, MORE_PX] = [68, 8, 14, 90];
 
@@ -33,15 +34,11 @@ export function inSteps(container, items, draw, { first, step = first, auto = fa
 export function tile(template, { note = uses(template), open } = {}) {
   const parts = [
     make("span.stage", {}, proof(template)),
-    make("b", {}, template.id),
+    make("b", { title: template.id }, template.id),
     make("span.note", {}, note),
   ];
-  const element = open ? button(parts, () => open(template), ".tile") : make("div.tile", {}, parts);
-  element.dataset.id = template.id;
-  return element;
+  return open ? button(parts, () => open(template), ".tile") : make("div.tile", {}, parts);
 }
-
-export const uses = ({ usage }) => (usage ? counted(usage, "use") : "never used");
 
 /** The common scale: all but the few largest templates fit a shelf of the usual height. */
 export function scaleFor(element, templates) {
