@@ -63,7 +63,7 @@ class SpreadReader:
             self._walk(item, inner, [*groups, id], its_article, its_layer, spread)
             members = spread.frames[first:]
             if item.tag == "Group":
-                shape = shapely.GeometryCollection([member.shape for member in members])
+                shape: BaseGeometry = shapely.GeometryCollection([member.shape for member in members])
                 if members and (wrap := read_wrap(item, shape, self._styles)):
                     spread.group_wraps.append((id, wrap))
             elif not (shape := outline(item, inner)).is_empty:
