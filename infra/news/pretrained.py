@@ -74,7 +74,8 @@ def _load(name: str, *, local: bool) -> LanguageModel:
     from transformers import AutoModel, AutoTokenizer
 
     safely = {"trust_remote_code": False, "local_files_only": local}
-    network = AutoModel.from_pretrained(name, use_safetensors=True, **safely).float()
+    # Kernels are compiled code, which transformers would fetch from the hub for the device in use.
+    network = AutoModel.from_pretrained(name, use_safetensors=True, use_kernels=False, **safely).float()
     tokenizer = AutoTokenizer.from_pretrained(name, **safely)
     if len(tokenizer) <= len(tokenizer.all_special_tokens):  # what transformers builds from no files at all
         raise OSError("the tokenizer's files are missing")

@@ -41,6 +41,10 @@ def test_a_models_own_code_is_not_run(folder):
     assert not (folder / "ran").exists()
 
 
+def test_no_kernel_is_fetched_from_the_hub(folder):
+    assert not load_text_model(str(folder)).train().network.use_kernels
+
+
 def test_a_folder_without_a_tokenizer_is_refused(folder):
     for file in folder.glob("token*"):
         file.unlink()
