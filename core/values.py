@@ -39,6 +39,7 @@ def _describe(problem: ErrorDetails) -> str:
         "missing": "is missing",
         "model_type": "should be a JSON object",
         "tuple_type": "should be a list",
+        "too_long": f"should have at most {problem.get('ctx', {}).get('max_length', 0):,} items",
     }.get(problem["type"], problem["msg"].removeprefix("Value error, ").removeprefix("Input "))
     return f"{place}: {cause}" if place else cause
 

@@ -18,7 +18,7 @@ commands = typer.Typer()
 @commands.command()
 def export(catalogue: CatalogueOption = "default") -> None:
     """Print every template, with its usage and cluster, as JSON Lines that `import` reads back."""
-    from tasks.reading import export
+    from tasks.export import export
 
     target = named(catalogue)
     for record in mending(target.name, lambda: export(target)):
@@ -30,7 +30,7 @@ def status(catalogue: CatalogueOption = "default", as_json: JsonOption = False) 
     """Show what is served, by which model, and how the last jobs went."""
     from infra.catalogue.catalogue import all_catalogues
     from infra.settings import settings
-    from tasks.reading import status
+    from tasks.status import status
 
     target = named(catalogue)
     state = mending(target.name, lambda: status(target))

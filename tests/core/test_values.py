@@ -1,4 +1,5 @@
 import pytest
+from pydantic import Field
 
 from core.errors import InvalidInput
 from core.values import Count, Value, printable, read_id
@@ -39,12 +40,14 @@ def test_bad_ids(given, cause):
 
 class Tally(Value):
     uses: Count
+    days: tuple[int, ...] = Field((), max_length=2)
 
 
 @pytest.mark.parametrize(
     ("data", "message"),
     [
         ({}, "uses: is missing"),
+        ({"uses": 1, "days": [1, 2, 3]}, "days: should have at most 2 items"),
         ([], "should be a JSON object"),
         ({"uses": 1, "\x1b[2J": 0}, "\\x1b[2J: unknown field"),
         (dict.fromkeys("abcd"), "uses: is missing; a: unknown field; b: unknown field (and 2 more)"),

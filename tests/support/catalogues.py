@@ -14,7 +14,7 @@ from core.templates.template import TemplateRecord
 from infra.catalogue.catalogue import open_catalogue
 from infra.catalogue.models import matcher
 from infra.catalogue.shelf import load_shelf
-from tasks import reading
+from tasks.export import export
 from tasks.recommend import recommend
 from tasks.templates import AddTemplates, add_templates
 
@@ -59,7 +59,7 @@ def manifest(name="default"):
 
 
 def exported(name="default"):
-    return {record["id"]: record for record in reading.export(open_catalogue(name))}
+    return {record["id"]: record for record in export(open_catalogue(name))}
 
 
 def assert_served_whole(expected_ids, name="default"):

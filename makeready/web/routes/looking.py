@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field
 from typing_extensions import TypedDict
 
+import tasks.status
 from core.catalogue import care
 from core.catalogue.settings import Addressed
 from core.errors import MakereadyError, Unavailable
@@ -17,7 +18,6 @@ from infra.queue.task import Reply
 from makeready.web.drawings import drawings
 from makeready.web.router import Router
 from makeready.web.routes.jobs import JobState
-from tasks import reading
 
 router = Router(tags=["Looking at a catalogue"])
 
@@ -114,4 +114,4 @@ def duplicates(request: Identical) -> Reply:
 @router.serves("GET", "/v1/status", Addressed, {200: Status})
 def status(request: Addressed) -> Reply:
     """What is served, by which model, and how the last jobs went."""
-    return reading.status(open_catalogue(request.catalogue))
+    return tasks.status.status(open_catalogue(request.catalogue))
