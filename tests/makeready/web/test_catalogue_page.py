@@ -205,6 +205,8 @@ def test_of_5000_templates_only_those_near_the_screen_are_drawn(server, own, pag
 
 
 def test_a_server_that_is_away_is_told_and_tried_again(server, page):
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)  # or the page may try again before we do
     intercept_once(page, "**/v1/templates?*", lambda route: route.abort())
     intercept_once(page, "**/v1/previews?*", lambda route: route.abort())
     page.set_viewport_size({"width": 768, "height": 1024})
@@ -212,5 +214,6 @@ def test_a_server_that_is_away_is_told_and_tried_again(server, page):
     expect(page.locator("h1")).to_have_text("The catalogue cannot be shown")
     page.get_by_role("button", name="Try again").click()
     expect(page.locator(".proof").first).to_have_text("No preview")
+    page.clock.run_for(3_000)
     expect(page.locator(".proof").first.locator("img")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 768

@@ -12,7 +12,7 @@ from tests.support.server import brief
 from tests.support.service import eventually
 
 MARKUP = "<img src=x onerror=alert(1)>"
-GRACE_MS, RETRY_MS = 10_000, 3_000
+PAUSE_MS, RETRY_MS, GRACE_MS = 120, 3_000, 10_000
 
 
 def story(chars):
@@ -288,7 +288,7 @@ def test_a_photo_still_opening_does_not_join_the_next_story(server, page):
         """(input) => input.addEventListener(
             "change", () => document.getElementById("new-story").click(), { once: true })"""
     )
-    page.set_input_files("#photo-files", photo(300, 200))
+    page.set_input_files("#photo-files", [photo(300, 200)] * 2)
     page.set_input_files("#photo-files", photo(3000, 1000))
     expect(page.locator("#photos li").last).to_have_attribute("title", re.compile("3000"))
     expect(page.locator("#photos li")).to_have_count(1)
@@ -335,19 +335,21 @@ def test_a_late_reply_does_not_replace_a_newer_one(server, page):
 
 
 def test_trouble_is_told_and_can_be_put_right(server, page):
-    page.goto(server.url)
-    settled(page)
+    open_with_the_clock_stopped(page, server, "default")  # or the page may try again before we do
     page.set_input_files("#photo-files", {"name": "a.heic", "mimeType": "image/heic", "buffer": b"no"})
     expect(page.locator("#photo-problem")).to_contain_text("a.heic: this browser cannot open it")
     page.fill("#columns", "0")
+    page.clock.run_for(PAUSE_MS)
     expect(page.locator(".notice")).to_contain_text("Columns")
 
     page.context.set_offline(True)
     page.fill("#columns", "2")
+    page.clock.run_for(PAUSE_MS)
     expect(page.locator(".notice")).to_contain_text("not answering")
     assert listed(page) == []
     page.context.set_offline(False)
     page.get_by_role("button", name="Try again").click()
+    page.clock.run_for(PAUSE_MS)
     expect(page.locator(".card")).to_have_count(5)
     expect(page.locator(".notice")).to_have_count(0)
 
