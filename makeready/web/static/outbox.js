@@ -4,7 +4,7 @@
 import { callUntilAnswered, catalogue } from "./api.js";
 import { inBrowser } from "./storage.js";
 
-const GRACE_MS = 10_000;
+const GRACE_MS = 5_000;
 const UNSENT = "unsent.";
 
 /** Sends the use after the grace, or when the page closes. Until then, the function returned takes it back. */

@@ -12,7 +12,7 @@ from tests.support.server import brief
 from tests.support.service import eventually
 
 MARKUP = "<img src=x onerror=alert(1)>"
-PAUSE_MS, RETRY_MS, GRACE_MS = 120, 3_000, 10_000
+PAUSE_MS, RETRY_MS, GRACE_MS = 120, 3_000, 5_000
 
 
 def story(chars):
