@@ -44,10 +44,13 @@ class Examples:
         places = torch.cat([draw[:, :positives] % clicks, clicks + draw[:, positives:] % passes], 1)
         return self._clicks_first[start + places]
 
-    def batch_size(self, config: NewsConfig) -> int:
-        """A long log gets larger batches, whose impressions share more titles and histories."""
-        grown = 0 if config.fine_tune else min(len(self) // _MOST_STEPS, _LARGEST_BATCH)
-        return max(config.batch_size, grown)
+    def suited(self, config: NewsConfig) -> NewsConfig:
+        """A long log gets fewer and longer steps: larger batches share more titles and histories."""
+        size = min(len(self) // _MOST_STEPS, _LARGEST_BATCH)
+        if config.fine_tune or size <= config.batch_size:
+            return config
+        rate = min(config.learning_rate * math.sqrt(size / config.batch_size), 1)
+        return config.model_copy(update={"batch_size": size, "learning_rate": rate})
 
     def batches(self, size: int) -> tuple[Tensor, ...]:
         device, length = self.readers.device, max(size // _RUNS, _LEAST_RUN)

@@ -105,7 +105,7 @@ class _Training:
         return replay.measure(blends, self.pool, self.story_features, _SAMPLED_READERS)
 
     def fit(self, config: NewsConfig) -> Replay:
-        language = self.titles.language
+        language, config = self.titles.language, self.examples.suited(config)
         pretrained = language.weights_to_bytes() if config.fine_tune else None
 
         def attempt(size: int) -> Replay:
@@ -117,7 +117,7 @@ class _Training:
                 language.eval().zero_grad()
 
         with nullcontext() if config.fine_tune else one_thread():
-            return backing_off(attempt, self.examples.batch_size(config), 2)
+            return backing_off(attempt, config.batch_size, 2)
 
     def _fit(self, config: NewsConfig) -> Replay:
         """Train until the validation day stops improving, and return it as the best epoch scored it."""

@@ -172,7 +172,8 @@ def test_a_long_log_gets_larger_batches_that_hold_every_impression_once(
 ):
     monkeypatch.setattr(epochs, "_MOST_STEPS", most_steps)
     examples = Examples(logs()[0], 50, torch.device("cpu"))
-    assert examples.batch_size(QUICK.model_copy(update={"fine_tune": fine_tune})) == size
+    config = examples.suited(QUICK.model_copy(update={"fine_tune": fine_tune}))
+    assert (config.batch_size, config.learning_rate) == (size, pytest.approx(1e-3 * (size / 32) ** 0.5))
     batches = examples.batches(size)
     assert sorted(torch.cat(batches).tolist()) == list(range(1500))
     assert len(examples.readers[batches[0]].unique()) < size / 2
