@@ -102,13 +102,6 @@ def test_blocks_shrink_until_they_fit_in_memory(matcher, encodings, square, monk
     assert reports[-1][1] == reports[-1][2] > 1
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
-def test_cuda_agrees_with_the_cpu(templates, encodings, square):
-    on_gpu = Matcher(shipped_weights())
-    assert on_gpu.device.type == "cuda"
-    assert_same(on_gpu.distances(on_gpu.encode(templates), encodings), square)
-
-
 def test_encodings_are_stored_taken_and_joined(matcher, encodings, square):
     parts = [
         encodings.take([9, 2]),

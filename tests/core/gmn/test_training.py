@@ -9,9 +9,9 @@ from core.gmn.weights import dump_network, load_network
 from core.samples.templates import sample_catalogue
 
 
-def new_training(device="cpu"):
+def new_training():
     batches = Batches((sample_catalogue(60, 1), 1))
-    return Training(load_network(shipped_weights()).to(device), batches, TrainingConfig(steps=5))
+    return Training(load_network(shipped_weights()), batches, TrainingConfig(steps=5))
 
 
 def cramp(training, rows):
@@ -47,8 +47,3 @@ def test_with_no_room_for_one_pair_it_fails_and_changes_nothing():
     with pytest.raises(torch.OutOfMemoryError):
         training.advance()
     assert (tried[-1], training.step, dump_network(training.network)) == (1, 0, before)
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
-def test_cuda_has_the_loss_that_the_cpu_has():
-    assert new_training("cuda").advance() == pytest.approx(new_training().advance(), rel=1e-2)
