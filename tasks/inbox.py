@@ -11,7 +11,8 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from core.catalogue.settings import Addressed
-from core.errors import InvalidInput, TooLarge, Unavailable
+from core.errors import InvalidInput, Unavailable
+from core.formats.files import refuse_past
 from core.formats.template_files import MAX_FILE_BYTES, read_template_file
 from core.templates.batch import Batch
 from core.templates.template import TemplateRecord
@@ -135,8 +136,7 @@ def _contents(file: Listed) -> bytes:
 
 
 def _templates(file: Listed, contents: bytes) -> list[TemplateRecord]:
-    if file.size > MAX_FILE_BYTES:
-        raise TooLarge(f"{file.key}: the file is larger than {MAX_FILE_BYTES >> 20} MB")
+    refuse_past(MAX_FILE_BYTES, file.size, file.key)
     read_template_file(file.key, contents, batch := Batch())
     return batch.checked()
 

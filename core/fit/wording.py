@@ -3,6 +3,7 @@
 from typing import Any
 
 from core.fit.report import FitReport, PhotoFit
+from core.words import counted
 
 
 def summary(fit: FitReport) -> str:
@@ -54,10 +55,6 @@ def _photos(frames: list[PhotoFit], unused: int) -> str:
 
 def _listed(parts: list[str]) -> str:
     return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 2 else " and ".join(parts)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def text_change(name: str, chars: int, change: int, lines: int) -> str:

@@ -1,17 +1,20 @@
 """Click logs in the format of the MIND data set: news.tsv and behaviors.tsv."""
 
+import io
 import re
 import unicodedata
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from core.arrays import Indices
-from core.errors import InvalidInput, NotFound, TooLarge
-from core.formats.text import decode
+from core.errors import InvalidInput, NotFound
+from core.formats.files import read_file
+from core.formats.text import decode, with_plain_newlines
 from core.news.log import ClickLog
 from core.values import read_name
 
@@ -19,7 +22,6 @@ NEWS, BEHAVIORS = "news.tsv", "behaviors.tsv"
 MAX_FILE_BYTES = 2000 << 20  # every line repeats its reader's history, so logs are large
 _NEWS_COLUMNS = ("story id", "category", "subcategory", "title")
 _BEHAVIOR_COLUMNS = ("impression id", "user id", "time", "history", "impressions")
-_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n)?")
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _MIND_TIME = re.compile(r"(\d\d?)/(\d\d?)/(\d{4}) +(\d\d?):(\d\d)(?::(\d\d))?\s*([AP]M)?", re.IGNORECASE)
 
@@ -32,25 +34,17 @@ class _Impression(NamedTuple):
     labels: bytes  # empty without labels
 
 
-def read_mind_folder(folder: Path) -> ClickLog:
-    return read_mind(read_mind_file(folder / NEWS), read_mind_file(folder / BEHAVIORS))
+def read_mind_files(folder: Path) -> tuple[bytes, bytes]:
+    for path in folder / NEWS, folder / BEHAVIORS:
+        if not path.exists():
+            raise NotFound(f"{path}: no such file; a click log is a folder with {NEWS} and {BEHAVIORS}")
+    return read_file(folder / NEWS, MAX_FILE_BYTES), read_file(folder / BEHAVIORS, MAX_FILE_BYTES)
 
 
-def read_mind_file(path: Path) -> bytes:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise TooLarge(f"{path}: larger than {MAX_FILE_BYTES >> 20} MB; use fewer days of the log")
-        return path.read_bytes()
-    except (FileNotFoundError, NotADirectoryError):
-        raise NotFound(f"{path}: no such file; a click log is a folder with {NEWS} and {BEHAVIORS}") from None
-    except OSError as error:
-        raise InvalidInput(f"{path}: {error.strerror}") from None
-
-
-def read_mind(news: bytes, behaviors: bytes) -> ClickLog:
+def read_mind(news: bytes, behaviors: bytes, zone: tzinfo | None = UTC) -> ClickLog:
+    """A time with no offset is in `zone`; None is this machine's."""
     titles = read_titles(news)
     index = {id: number for number, id in enumerate(titles)}
-    readers: dict[tuple[str, ...], int] = {}
     reader_of_text: dict[str, int] = {}
     histories: list[Indices] = []
     unknown: dict[str, int] = {}
@@ -60,14 +54,14 @@ def read_mind(news: bytes, behaviors: bytes) -> ClickLog:
         BEHAVIORS, behaviors, _BEHAVIOR_COLUMNS, "history"
     ):
         if history not in reader_of_text:  # a reader's long history repeats on every one of their lines
-            read = tuple(history.split())
-            reader_of_text[history] = readers.setdefault(read, len(readers))
-            if len(readers) > len(histories):
+            read = history.split()
+            reader_of_text[history] = reader_of_text.setdefault(" ".join(read), len(histories))
+            if reader_of_text[history] == len(histories):
                 histories.append(np.array([index[story] for story in read if story in index], np.intp))
                 unknown |= {story: line for story in read if story not in index and story not in unknown}
         try:
             impression = _Impression(
-                id, _read_time(time, month_first), reader_of_text[history], *_read_slots(shown, index)
+                id, _read_time(time, month_first, zone), reader_of_text[history], *_read_slots(shown, index)
             )
             month_first = month_first or _MIND_TIME.fullmatch(time) is not None
             first = found.setdefault((id, user, impression.time), impression)
@@ -98,8 +92,8 @@ def read_mind(news: bytes, behaviors: bytes) -> ClickLog:
 def _rows(name: str, data: bytes, columns: tuple[str, ...], heading: str) -> Iterator[tuple[int, list[str]]]:
     """Split on tabs with quoting off, because titles begin with quotes."""
     empty = True
-    for line, match in enumerate(_LINE.finditer(decode(data)), 1):  # one at a time, not as a third copy
-        row = unicodedata.normalize("NFC", match[1])
+    for line, text in enumerate(_lines(data), 1):
+        row = unicodedata.normalize("NFC", text)
         cells = [cell.strip() for cell in row.removeprefix("\ufeff").split("\t")]
         if cells[0].startswith('"') or '""' in row:
             cells = [_unquoted(cell, always=cells[0].startswith('"')) for cell in cells]
@@ -117,6 +111,13 @@ def _rows(name: str, data: bytes, columns: tuple[str, ...], heading: str) -> Ite
         yield line, cells
     if empty:
         raise InvalidInput(f"{name}: the file is empty")
+
+
+def _lines(data: bytes) -> Iterator[str]:
+    """Decoded some megabytes at a time, not as a second copy. UTF-16 cannot be cut at a newline's byte."""
+    blocks = map(b"".join, iter(partial(io.BytesIO(data).readlines, 8 << 20), []))
+    for block in [data] if b"\0" in data[:100] else blocks:
+        yield from with_plain_newlines(decode(block)).removesuffix("\n").split("\n")
 
 
 def _unquoted(cell: str, *, always: bool) -> str:
@@ -139,7 +140,7 @@ def read_titles(data: bytes, name: str = NEWS) -> dict[str, str]:
     return titles
 
 
-def _read_time(text: str, month_first: bool) -> float:
+def _read_time(text: str, month_first: bool, zone: tzinfo | None) -> float:
     forms = "11/15/2019 1:05:00 PM (month first) or 2019-11-15T13:05:00"
     match = _MIND_TIME.fullmatch(text)
     if match and not (month_first or match[7]) and max(int(match[1]), int(match[2])) <= 12:
@@ -149,10 +150,10 @@ def _read_time(text: str, month_first: bool) -> float:
             month, day, year, hour, minute, second = (int(part or 0) for part in match.groups()[:6])
             if match[7] and hour <= 12:
                 hour = hour % 12 + 12 * (match[7].upper() == "PM")
-            return datetime(year, month, day, hour, minute, second, tzinfo=UTC).timestamp()
+            return datetime(year, month, day, hour, minute, second, tzinfo=zone).timestamp()
         moment = datetime.fromisoformat(text)
-        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-    except ValueError:
+        return moment.replace(tzinfo=moment.tzinfo or zone).timestamp()
+    except (ValueError, OverflowError):
         raise ValueError(f"the time {text!r:.60} should look like {forms}") from None
 
 

@@ -8,13 +8,14 @@ from urllib.parse import unquote
 
 from core.errors import InvalidInput, TooLarge
 from core.fit.article import MAX_PHOTOS, Article
+from core.formats.files import read_file
 from core.formats.manuscript import Manuscript, read_manuscript
 from core.formats.ninjs import article_from_ninjs
 from core.formats.photo_file import photo_size
 from core.formats.text import decode, parse_json
 
 MAX_STORY_CHARS = 100_000  # three broadsheet pages of solid text
-_MAX_FILE_BYTES = 4_000_000
+_MAX_FILE_BYTES = 4 << 20
 _REMOTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//")
 
 
@@ -28,8 +29,9 @@ def article_from_files(story: Path | None, photos: Sequence[Path]) -> Article:
     article: dict[str, Any] = {}
     captions: dict[Path, int] = {}
     if story is not None:
+        data = read_file(story, _MAX_FILE_BYTES)
         try:
-            article, captions = _read_story(story)
+            article, captions = _read_story(story, data)
         except InvalidInput as error:
             raise type(error)(f"{story}: {error}") from None
     if files := list(photos or captions):
@@ -43,15 +45,8 @@ def article_from_files(story: Path | None, photos: Sequence[Path]) -> Article:
     return Article.parse(article)
 
 
-def _read_story(path: Path) -> tuple[dict[str, Any], dict[Path, int]]:
+def _read_story(path: Path, data: bytes) -> tuple[dict[str, Any], dict[Path, int]]:
     """The fields of the article, and the local images that it names with the lengths of their captions."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(_MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InvalidInput(f"cannot be read: {error.strerror}") from None
-    if len(data) > _MAX_FILE_BYTES:
-        raise TooLarge(f"a story's file may have at most {_MAX_FILE_BYTES:,} bytes")
     text = decode(data)
     if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
         raise InvalidInput("not a text file; save the story as plain text or Markdown")

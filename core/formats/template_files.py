@@ -6,6 +6,7 @@ from pathlib import Path, PurePath
 
 from core.errors import InvalidInput
 from core.formats.archive import ZIP_SIGNATURE
+from core.formats.files import read_file, unreadable
 from core.formats.indesign.roles import RoleMapping
 from core.formats.template_json import read_json_templates
 from core.progress import Progress, unreported
@@ -24,8 +25,6 @@ def read_template_file(name: str, data: bytes, batch: Batch, roles: RoleMapping 
     suffix = PurePath(name).suffix.lower()
     if suffix in _NATIVE_INDESIGN:
         batch.problems.append(f"{name}: only InDesign can open this; export it as IDML (File > Export)")
-    elif len(data) > MAX_FILE_BYTES:
-        batch.problems.append(f"{name}: the file is larger than {MAX_FILE_BYTES >> 20} MB")
     elif suffix in _INDESIGN:
         from core.formats.indesign.templates import read_indesign_templates  # imports lxml
 
@@ -51,10 +50,9 @@ def read_template_paths(
             files.setdefault(os.path.realpath(file), file)
     for done, file in enumerate(files.values(), 1):
         try:
-            with file.open("rb") as stream:
-                data = stream.read(MAX_FILE_BYTES + 1)
-        except OSError as error:
-            batch.problems.append(_unreadable(error, file))
+            data = read_file(file, MAX_FILE_BYTES)
+        except InvalidInput as error:
+            batch.problems.append(str(error))
         else:
             read_template_file(str(file), data, batch, roles)
         progress("Reading templates", done, len(files))
@@ -77,7 +75,7 @@ def _files_in(folder: Path, batch: Batch) -> list[Path]:
 
 def _walk(top: Path, batch: Batch) -> Iterator[Path]:
     def complain(error: OSError) -> None:
-        batch.problems.append(_unreadable(error, error.filename))
+        batch.problems.append(str(unreadable(error, error.filename)))
 
     visited = set()
     for folder, folders, names in os.walk(top, onerror=complain, followlinks=True):
@@ -91,8 +89,3 @@ def _walk(top: Path, batch: Batch) -> Iterator[Path]:
 
 def _is_shown(name: str) -> bool:
     return not name.startswith((".", "~$")) and name != "__MACOSX"
-
-
-def _unreadable(error: OSError, path: object) -> str:
-    cause = "no such file or folder" if isinstance(error, FileNotFoundError) else error.strerror
-    return f"{printable(str(path))}: cannot be read: {cause}"

@@ -3,11 +3,13 @@
 import hashlib
 import os
 import time
+from pathlib import Path
 
 from core.errors import NotFound
-from core.formats.mind import BEHAVIORS, NEWS, read_mind
+from core.formats.mind import BEHAVIORS, NEWS, read_mind, read_mind_files
 from core.news.log import DAY, ClickLog
 from infra.news.archive import NewsArchive
+from infra.settings import settings
 from infra.store.scratch import Scratch, scratch_files
 
 _VOUCHED = "text-model.txt"
@@ -28,7 +30,15 @@ def read_log(news: NewsArchive, id: str) -> ClickLog:
         raise NotFound(
             f"log: {id} is not in the store, which keeps a log for one job or one day; send it again"
         )
-    return read_mind(stories, behaviors)
+    return parse_log(stories, behaviors)
+
+
+def parse_log(stories: bytes, behaviors: bytes) -> ClickLog:
+    return read_mind(stories, behaviors, settings().timezone)
+
+
+def log_in(folder: Path) -> ClickLog:
+    return parse_log(*read_mind_files(folder))
 
 
 def vouched_for(news: NewsArchive, id: str) -> str | None:

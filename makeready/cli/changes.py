@@ -3,19 +3,16 @@
 import json
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from core.errors import InvalidInput
-from makeready.cli.console import count, progress_bar, remark, report
-from makeready.cli.options import CatalogueOption, JsonOption, check_writable, mending, named, read_file
-
-if TYPE_CHECKING:
-    from core.templates.template import TemplateRecord
-    from infra.catalogue.catalogue import Catalogue
-    from infra.catalogue.manifest import CatalogueManifest
-    from tasks.edits import Edit
+from core.words import counted
+from makeready.cli.console import remark, report
+from makeready.cli.files import check_writable, read_input, read_templates
+from makeready.cli.options import CatalogueOption, JsonOption, named
+from makeready.cli.running import apply, served
 
 commands = typer.Typer()
 
@@ -49,7 +46,7 @@ def import_(
     if reply["replaced_ids"]:  # two InDesign files of one name would otherwise replace each other unseen
         remark(f"Replaced: {_some(reply['replaced_ids'])}")
     summary = ", ".join(f"{reply[outcome]:,} {outcome}" for outcome in ("added", "replaced", "unchanged"))
-    report(reply, f"{count(len(records), 'template')}: {summary}.", as_json)
+    report(reply, f"{counted(len(records), 'template')}: {summary}.", as_json)
 
 
 @commands.command()
@@ -69,11 +66,11 @@ def usage(
         moment = past_moment(datetime.fromisoformat(as_of), process_settings().timezone) if as_of else None
     except ValueError:
         raise InvalidInput(f"--as-of: {as_of!r} is not a past time such as 2026-03-31T18:00") from None
-    counts = read_usage_table(str(file), read_file(file, MAX_TABLE_BYTES))
+    counts = read_usage_table(str(file), read_input(file, MAX_TABLE_BYTES))
     reply = apply(named(catalogue), setting_usage(counts, moment))
     if unknown := reply["unknown"]:
         remark(f"Unknown ids, whose counts wait for their templates: {_some(unknown)}")
-    report(reply, f"Usage set for {count(reply['set'], 'template')}.", as_json)
+    report(reply, f"Usage set for {counted(reply['set'], 'template')}.", as_json)
 
 
 @commands.command()
@@ -86,7 +83,7 @@ def retire(
     from tasks.templates import RetireTemplates, retiring
 
     reply = apply(named(catalogue), retiring(RetireTemplates.parse({"ids": ids}).ids))
-    report(reply, f"Retired {count(reply['retired'], 'template')}.", as_json)
+    report(reply, f"Retired {counted(reply['retired'], 'template')}.", as_json)
 
 
 @commands.command()
@@ -107,51 +104,9 @@ def settings(
                 f"{name}: give it as NAME=VALUE, where the value is a number or null"
             ) from None
     target = named(catalogue)
-    manifest = _served(target, store_settings(target, values)) if values else target.read()
+    manifest = served(target, store_settings(target, values)) if values else target.read()
     print(json.dumps(manifest.settings.model_dump(mode="json"), indent=2))
 
 
 def _some(ids: list[str]) -> str:
     return ", ".join(ids[:20]) + (f" and {len(ids) - 20:,} more" if len(ids) > 20 else "")
-
-
-def read_templates(paths: list[Path], roles: Path | None, *, skip_invalid: bool) -> "list[TemplateRecord]":
-    from core.formats.indesign.roles import MAX_MAPPING_BYTES, read_role_mapping
-    from core.formats.template_files import read_template_paths
-
-    mapping = read_role_mapping(str(roles), read_file(roles, MAX_MAPPING_BYTES)) if roles else None
-    with progress_bar() as progress:
-        batch = read_template_paths(paths, mapping, progress)
-    for note in batch.notes:
-        remark(note)
-    if skip_invalid and batch.records:
-        for problem in batch.problems:
-            remark(f"Skipped: {problem}")
-        return batch.records
-    return batch.checked()
-
-
-def apply(catalogue: "Catalogue", edit: "Edit", *, whole: bool = False) -> dict[str, Any]:
-    """Store an edit, and return its reply once it is served."""
-    from tasks.edits import store_edit
-
-    edited = store_edit(catalogue, edit)
-    return edited.reply | {"version": _served(catalogue, edited.manifest, whole=whole).version}
-
-
-def _served(
-    catalogue: "Catalogue", stored: "CatalogueManifest", *, whole: bool = False
-) -> "CatalogueManifest":
-    from infra.queue.sending import has_workers
-    from tasks.upkeep import tidy_up
-    from tasks.waiting import wait_until_served
-
-    def wait() -> "CatalogueManifest":
-        with progress_bar() as progress:
-            manifest = wait_until_served(catalogue, stored, progress, whole=whole)
-        if has_workers():
-            return manifest
-        tidy_up(catalogue)  # no beat will
-        return catalogue.read()
-
-    return mending(catalogue.name, wait)

@@ -38,10 +38,6 @@ def print_table(
     Console(width=None if sys.stdout.isatty() else 1_000).print(table)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A bar for the current stage on a terminal; elsewhere, a line for each stage."""

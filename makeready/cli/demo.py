@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
-from makeready.cli.changes import apply, read_templates, usage
+from makeready.cli.changes import usage
+from makeready.cli.files import read_templates
 from makeready.cli.options import named
 from makeready.cli.recommend import print_reply, read_request
+from makeready.cli.running import apply
 
 commands = typer.Typer()
 

@@ -7,7 +7,8 @@ from core.fit.settings import Typography
 from core.preview.sheet import Row, render_sheet
 from core.templates.roles import Role
 from core.templates.template import TemplateRecord
-from makeready.cli.console import count, print_json, print_table, remark
+from core.words import counted
+from makeready.cli.console import print_json, print_table, remark
 
 _MOST_DRAWN = 500
 
@@ -22,7 +23,7 @@ def show_found(records: list[TemplateRecord], typography: Typography, out: Path,
             wrap="Elements",
         )
     drawn = [(record.template, f"{record.id} · {_size(record)}") for record in records[:_MOST_DRAWN]]
-    heading = f"Found {count(len(records), 'template')}"
+    heading = f"Found {counted(len(records), 'template')}"
     out.write_text(render_sheet([Row(heading, drawn)], typography, labels=True), encoding="utf-8")
     which = "They are" if len(drawn) == len(records) else f"The first {len(drawn)} are"
     remark(f"{heading} and stored nothing. {which} drawn in {out}.")

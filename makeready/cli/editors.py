@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
-from makeready.cli.console import count, report
-from makeready.cli.models import see_through
+from core.words import counted
+from makeready.cli.console import report
 from makeready.cli.options import CatalogueOption, JsonOption
+from makeready.cli.running import see_through
 
 commands = typer.Typer()
 
@@ -30,4 +31,4 @@ def forget(
     from tasks.editors import ForgetEditor, forget_editor
 
     reply = forget_editor(ForgetEditor.parse({"catalogue": catalogue, "editor": editor}))
-    report(reply, f"Removed the name from {count(reply['uses'], 'use')}.", as_json)
+    report(reply, f"Removed the name from {counted(reply['uses'], 'use')}.", as_json)

@@ -7,7 +7,9 @@ import typer
 
 from core.errors import InvalidInput
 from makeready.cli.console import print_json, progress_bar, remark
-from makeready.cli.options import CatalogueOption, JsonOption, check_writable, mending, named
+from makeready.cli.files import check_writable
+from makeready.cli.options import CatalogueOption, JsonOption, named
+from makeready.cli.running import mending
 
 commands = typer.Typer()
 

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from makeready.cli.console import count, print_json, print_table
-from makeready.cli.options import CatalogueOption, JsonOption, mending, named
+from core.words import counted
+from makeready.cli.console import print_json, print_table
+from makeready.cli.options import CatalogueOption, JsonOption, named
+from makeready.cli.running import mending
 
 if TYPE_CHECKING:
     from core.catalogue.care import Near
@@ -102,7 +104,7 @@ def _status_lines(state: dict[str, Any]) -> dict[str, str]:
     others = [name for name in state["catalogues"] if name != state["catalogue"]]
     behind = "" if state["up_to_date"] else "; newer changes are stored but not served yet"
     waiting = f", {state['waiting']:,} waiting for distances" if state["waiting"] else ""
-    clusters = count(state["clusters"], "cluster")
+    clusters = counted(state["clusters"], "cluster")
     lines = {
         "Store": state["store"],
         "Catalogue": state["catalogue"] + (f" (others: {', '.join(others)})" if others else ""),

@@ -1,17 +1,15 @@
 """Commands about the model, and what is derived with it."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from makeready.cli.changes import read_templates
-from makeready.cli.console import count, progress_bar, report
-from makeready.cli.options import CatalogueOption, JsonOption, check_writable, mending, named
-
-if TYPE_CHECKING:
-    from infra.queue.long_job import LongJob
-    from infra.queue.task import Reply
+from core.words import counted
+from makeready.cli.console import progress_bar, report
+from makeready.cli.files import check_writable, read_templates
+from makeready.cli.options import CatalogueOption, JsonOption, named
+from makeready.cli.running import see_through
 
 commands = typer.Typer()
 
@@ -85,7 +83,7 @@ def recluster(catalogue: CatalogueOption = "default", as_json: JsonOption = Fals
 
     reply = see_through(recluster, {"catalogue": catalogue})
     unchanged = "" if reply["reclustered"] else "; nothing has changed since the last run"
-    report(reply, f"{count(reply['clusters'], 'cluster')}{unchanged}.", as_json)
+    report(reply, f"{counted(reply['clusters'], 'cluster')}{unchanged}.", as_json)
 
 
 @commands.command()
@@ -94,14 +92,6 @@ def repair(catalogue: CatalogueOption = "default", as_json: JsonOption = False) 
     from tasks.repair import repair
 
     reply = see_through(repair, {"catalogue": catalogue})
-    report(reply, f"Checked {count(reply['checked'], 'artifact')}; {len(reply['damaged'])} damaged.", as_json)
-
-
-def see_through(job: "LongJob[Any]", fields: dict[str, Any]) -> "Reply":
-    argument = job.task.argument.parse(fields)
-
-    def run() -> "Reply":
-        with progress_bar() as progress:
-            return job.run(argument, progress)
-
-    return run() if job.kind == "repair" else mending(argument.catalogue, run)
+    report(
+        reply, f"Checked {counted(reply['checked'], 'artifact')}; {len(reply['damaged'])} damaged.", as_json
+    )

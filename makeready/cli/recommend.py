@@ -8,7 +8,9 @@ import typer
 
 from core.errors import InvalidInput
 from makeready.cli.console import print_json, print_table
-from makeready.cli.options import JsonOption, mending, read_object, source_name
+from makeready.cli.files import read_object, source_name
+from makeready.cli.options import JsonOption
+from makeready.cli.running import mending
 
 if TYPE_CHECKING:
     from core.recommend.request import Request

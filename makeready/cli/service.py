@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.errors import InvalidInput, Unavailable
-from makeready.cli.console import count, progress_bar, report
+from core.words import counted
+from makeready.cli.console import progress_bar, report
 from makeready.cli.options import JsonOption
 
 if TYPE_CHECKING:
@@ -91,7 +92,7 @@ def backup(
         raise InvalidInput("the destination is empty; name a folder or s3://bucket/prefix")
     with progress_bar() as progress:
         copied = copy_store(settings().store, destination, progress)
-    what = f"{count(len(copied.catalogues), 'catalogue')} and {count(copied.inbox_files, 'inbox file')}"
+    what = f"{counted(len(copied.catalogues), 'catalogue')} and {counted(copied.inbox_files, 'inbox file')}"
     report(vars(copied), f"Copied {what} from {settings().store} to {destination}.", as_json)
 
 

@@ -13,6 +13,7 @@ from core.evaluation.results import BOLD_KEEP, Evaluation, Example
 from core.fit.settings import Typography
 from core.preview.sheet import Row, render_sheet
 from core.templates.template import Template
+from core.words import counted
 from makeready.report import catalogue_plots, method_plots
 from makeready.report.style import LOOKS, plot
 from makeready.report.verdict import verdict
@@ -92,7 +93,7 @@ def _sheet(example: Example, templates: dict[str, Template], typography: Typogra
         names = ", ".join(name for name, other in named if other == listed)
         kept = "" if listed.ndcg is None else f", nDCG {listed.ndcg:.0%}"
         items = [
-            (templates[id], f"{id}\n{usage:,} use{'s' * (usage != 1)}, cluster {cluster}")
+            (templates[id], f"{id}\n{counted(usage, 'use')}, cluster {cluster}")
             for id, usage, cluster in zip(listed.ids, listed.usage, listed.clusters, strict=True)
         ]
         rows.append(Row(f"{names}: {1 - listed.tdiou_diversity:.0%} alike{kept}", items))

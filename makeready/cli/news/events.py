@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from makeready.cli.console import count, report
-from makeready.cli.options import CatalogueOption, JsonOption, read_file
+from core.words import counted
+from makeready.cli.console import report
+from makeready.cli.files import read_input
+from makeready.cli.options import CatalogueOption, JsonOption
 
 if TYPE_CHECKING:
     from infra.queue.task import Reply, Task
@@ -37,7 +39,7 @@ def record_impressions(
     """Record what readers were shown and clicked, to keep the trends current."""
     reply = send_impressions(file, catalogue)
     late = f" {reply['too_old']:,} came over 3 days too late to count." if reply["too_old"] else ""
-    report(reply, f"Recorded {count(reply['impressions'], 'impression')}.{late}", as_json)
+    report(reply, f"Recorded {counted(reply['impressions'], 'impression')}.{late}", as_json)
 
 
 def send_stories(file: Path, catalogue: str) -> "Reply":
@@ -45,15 +47,16 @@ def send_stories(file: Path, catalogue: str) -> "Reply":
     from core.news.event_files import read_stories
     from tasks.news.events import add_stories
 
-    return _send(add_stories, catalogue, "stories", read_stories(str(file), read_file(file, MAX_FILE_BYTES)))
+    return _send(add_stories, catalogue, "stories", read_stories(str(file), read_input(file, MAX_FILE_BYTES)))
 
 
 def send_impressions(file: Path, catalogue: str) -> "Reply":
-    from core.formats.mind import MAX_FILE_BYTES, read_mind_folder
+    from core.formats.mind import MAX_FILE_BYTES
     from core.news.event_files import read_impressions
+    from infra.news.click_logs import log_in
     from tasks.news.events import newsroom_time, record_impressions
 
-    source = read_mind_folder(file) if file.is_dir() else read_file(file, MAX_FILE_BYTES)
+    source = log_in(file) if file.is_dir() else read_input(file, MAX_FILE_BYTES)
     impressions = read_impressions(str(file), source, newsroom_time())
     return _send(record_impressions, catalogue, "impressions", impressions)
 

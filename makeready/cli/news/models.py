@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from makeready.cli.console import count, print_json, print_table, progress_bar, remark
+from core.words import counted
+from makeready.cli.console import print_json, print_table, progress_bar, remark
 from makeready.cli.options import CatalogueOption, JsonOption
 
 if TYPE_CHECKING:
@@ -62,20 +63,20 @@ def evaluate(
     parts = {f"{name}, with no trend": measures for name, measures in reply["table4"].items()}
     print_measures({f"{reply['model']}, personal = {reply['personal']:g}": reply, **parts})
     left_out = f"{reply['one_class']:,} with one class and {reply['unlabelled']:,} with no labels"
-    return print(f"\n{count(reply['impressions'], 'impression')}, of which {left_out} are not measured.")
+    return print(f"\n{counted(reply['impressions'], 'impression')}, of which {left_out} are not measured.")
 
 
 def run_training(folder: Path, text_model: str | None, options: dict[str, Any]) -> "Reply":
-    from core.formats.mind import BEHAVIORS, NEWS, read_mind, read_mind_file
+    from core.formats.mind import read_mind_files
     from infra.news.archive import open_news
-    from infra.news.click_logs import store_log
+    from infra.news.click_logs import parse_log, store_log
     from tasks.news.jobs import NewsTraining, TrainNews, train_news
 
     if text_model and (local := Path(text_model).expanduser()).is_dir():
         text_model = str(local.resolve())  # a worker has another working folder
     training = NewsTraining.parse(options | {"text_model": text_model})
-    files = read_mind_file(folder / NEWS), read_mind_file(folder / BEHAVIORS)
-    read_mind(*files)  # a bad log is refused before anything is stored
+    files = read_mind_files(folder)
+    parse_log(*files)  # a bad log is refused before anything is stored
     log = store_log(open_news(training.catalogue), *files, vouch_for=text_model)
     del files  # up to 4 GB, and the job reads its own copy
     with progress_bar() as progress:
@@ -83,12 +84,12 @@ def run_training(folder: Path, text_model: str | None, options: dict[str, Any]) 
 
 
 def run_evaluation(folder: Path, catalogue: str, personal: float | None) -> "Reply":
-    from core.formats.mind import read_mind_folder
     from infra.news.archive import open_news
+    from infra.news.click_logs import log_in
     from tasks.news.jobs import NewsEvaluation, evaluation
 
     request = NewsEvaluation.parse({"catalogue": catalogue, "personal": personal})
-    log = read_mind_folder(folder)
+    log = log_in(folder)
     with progress_bar() as progress:
         return _noted(evaluation(open_news(request.catalogue), log, request.personal, progress))
 

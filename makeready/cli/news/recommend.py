@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.errors import InvalidInput
-from makeready.cli.console import count, print_json, print_table, remark
+from core.words import counted
+from makeready.cli.console import print_json, print_table, remark
+from makeready.cli.files import read_object, source_name
 from makeready.cli.news.models import PersonalOption
-from makeready.cli.options import JsonOption, read_object, source_name
+from makeready.cli.options import JsonOption
 
 if TYPE_CHECKING:
     from infra.queue.task import Reply
@@ -53,4 +55,4 @@ def print_stories(reply: "Reply") -> None:
     rows = ((story["id"], f"{story['score']:.2f}", printable(story["title"])) for story in reply["stories"])
     print_table(("Story", "Score", "Title"), rows, wrap="Title")
     if unknown := reply["unknown"]:
-        remark(f"Left out {count(len(unknown), 'unknown id')}: {', '.join(unknown[:10])}")
+        remark(f"Left out {counted(len(unknown), 'unknown id')}: {', '.join(unknown[:10])}")

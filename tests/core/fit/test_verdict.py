@@ -100,7 +100,7 @@ def obey(change, story):
         verb, amount, name, photo = re.fullmatch(
             r"(cut|add|write at least) (\d+) characters? \(\d+ lines?\)"
             r"(?: \w+ the (\w+)(?: of photo (\d+))?)?",
-            change,
+            change.replace(",", ""),
         ).groups()
         owner = story["photos"][int(photo) - 1] if photo else story
         owner[f"{name or 'body'}_chars"] += -int(amount) if verb == "cut" else int(amount)

@@ -7,7 +7,7 @@ import pytest
 
 from core.errors import InvalidInput, NotFound, TooLarge
 from core.formats import mind
-from core.formats.mind import read_mind, read_mind_folder
+from core.formats.mind import read_mind, read_mind_files
 from core.samples.clicks import ClickLogConfig, sample_click_logs, write_click_logs
 
 NEWS = 'N1\tnews\t\t"Nej", siger hun\t\nN2\tsport\t\t"Et mål\u2028mere\nN-1\tsport\t\tBlå himmel\tabstract\n'
@@ -136,7 +136,7 @@ def test_bad_stories(news, message):
 def test_folders(tmp_path, monkeypatch):
     config = ClickLogConfig(impressions=20, readers=5, days=2, stories_a_day=20)
     write_click_logs(tmp_path, config)
-    train, test = (read_mind_folder(tmp_path / part) for part in ("train", "test"))
+    train, test = (read_mind(*read_mind_files(tmp_path / part)) for part in ("train", "test"))
     assert len(train) == len(test) == 20
     assert train.times[-1] <= test.times[0]
     assert (tmp_path / "test/behaviors.tsv").read_bytes() == sample_click_logs(config)["test"][
@@ -145,7 +145,7 @@ def test_folders(tmp_path, monkeypatch):
 
     (tmp_path / "test/behaviors.tsv").unlink()
     with pytest.raises(NotFound, match=r"behaviors\.tsv: no such file"):
-        read_mind_folder(tmp_path / "test")
+        read_mind_files(tmp_path / "test")
     monkeypatch.setattr(mind, "MAX_FILE_BYTES", 100)
-    with pytest.raises(TooLarge, match=r"news\.tsv: larger than"):
-        read_mind_folder(tmp_path / "train")
+    with pytest.raises(TooLarge, match=r"news\.tsv: the file is larger than"):
+        read_mind_files(tmp_path / "train")

@@ -102,6 +102,9 @@ def test_a_files_time_without_an_offset_is_the_newsrooms(cli, configure, tmp_pat
     file, now = tmp_path / "now.json", datetime.now(ZoneInfo("Asia/Tokyo")).replace(tzinfo=None)
     file.write_text(json.dumps({"id": 1, "shown": ["a"], "at": now.isoformat()}))
     assert cli("news", "record-impressions", file, "--json").json["impressions"] == 1
+    (tmp_path / "news.tsv").write_text("a\tnews\tlocal\tA title\n")
+    (tmp_path / "behaviors.tsv").write_text(f"1\tU1\t{now:%m/%d/%Y %I:%M:%S %p}\t\ta-1\n")
+    assert cli("news", "record-impressions", tmp_path, "--json").json["impressions"] == 1
 
 
 def test_events_from_files(cli, inputs, tmp_path):
