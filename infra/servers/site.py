@@ -48,7 +48,7 @@ class Site:
 
     def __init__(self, folder: Path, page_port: int | None) -> None:
         self.folder, self.env_file = folder, folder / "env"
-        self._ports_file = folder / "ports.json"
+        self._ports_file, self._store_file = folder / "ports.json", folder / "store.txt"
         self.ports = self._kept_ports().model_copy(update={"page": page_port} if page_port else {})
         redis, minio = (
             LocalRedis(folder / "redis", self.ports.redis),
@@ -66,7 +66,7 @@ class Site:
         else:
             # Whoever else uses the user's Redis has the default store, and all its workers must share one.
             self.own_minio = self.own_redis
-            store = minio.environment["MAKEREADY_STORE"] if self.own_minio else given.store
+            store = self._kept_store(minio) if self.own_minio else given.store
         self.store = store if "://" in store else str(Path(store).expanduser().absolute())
 
         self.servers: dict[str, LocalServer] = {"redis": redis} if self.own_redis else {}
@@ -83,8 +83,16 @@ class Site:
                 remedy = "give another with --port" if name == "page" else f"change it in {self._ports_file}"
                 raise InvalidInput(f"port {port} ({name}) is in use; stop what holds it, or {remedy}")
         _write_private(self._ports_file, self.ports.model_dump_json())
+        if self.own_minio:  # or a restore would be undone at the next start
+            _write_private(self._store_file, self.store)
         exports = (f"export {name}={shlex.quote(value)}\n" for name, value in self.environment.items())
         _write_private(self.env_file, "".join(exports))
+
+    def _kept_store(self, minio: LocalMinio) -> str:
+        try:
+            return self._store_file.read_text().strip()
+        except FileNotFoundError:
+            return minio.environment["MAKEREADY_STORE"]
 
     def _kept_ports(self) -> Ports:
         try:

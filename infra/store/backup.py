@@ -10,6 +10,7 @@ from pydantic import ConfigDict
 from core.errors import Corrupt, InvalidInput
 from core.progress import Progress, unreported
 from infra.store.artifacts import Artifact, Artifacts
+from infra.store.folder import FolderStore
 from infra.store.objects import CATALOGUES, INBOX, Conflict, Listed, ObjectStore
 from infra.store.opening import open_store
 from infra.store.scratch import WORK
@@ -65,15 +66,25 @@ def copy_store(source_address: str, target_address: str, progress: Progress = un
     return Copied(names, sum(version.artifacts for version in versions.values()), files)
 
 
+def unfinished(address: str) -> str | None:
+    """What to say of a store that is an interrupted copy."""
+    if open_store(address).get(_UNFINISHED):
+        return f"{address} is a copy that was never finished ({_UNFINISHED} is there)"
+    return None
+
+
 def _refuse_unless_fit(
     source: ObjectStore, source_address: str, target: ObjectStore, target_address: str
 ) -> None:
-    if source.get(_UNFINISHED):
-        raise InvalidInput(f"{source_address} is a copy that was never finished ({_UNFINISHED} is there)")
+    if warning := unfinished(source_address):
+        raise InvalidInput(warning)
     if not _holds_anything(source):
         raise InvalidInput(f"{source_address} holds no catalogue; MAKEREADY_STORE names the store to copy")
     if _holds_anything(target):
-        raise InvalidInput(f"{target_address} already holds a store; copy to an empty folder or prefix")
+        cause = unfinished(target_address) or f"{target_address} already holds a store"
+        raise InvalidInput(f"{cause}; copy to an empty folder or prefix")
+    if isinstance(source, FolderStore) and isinstance(target, FolderStore) and source.holds(target):
+        raise InvalidInput(f"{target_address} is inside the store, and would be lost with it")
 
 
 def _holds_anything(store: ObjectStore) -> bool:

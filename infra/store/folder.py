@@ -22,6 +22,9 @@ class FolderStore:
         self._root = root
         self._was_there = False
 
+    def holds(self, other: "FolderStore") -> bool:
+        return other._root.resolve().is_relative_to(self._root.resolve())
+
     def get(self, key: str) -> Stored | None:
         with self._reached(), suppress(FileNotFoundError):
             data = (self._root / key).read_bytes()

@@ -11,7 +11,7 @@ from infra.store.objects import ObjectStore
 
 @Once
 def open_store(address: str) -> ObjectStore:
-    if "://" not in address:
+    if "://" not in address and not address.lower().startswith("s3:"):
         return FolderStore(Path(address).expanduser().absolute())
     scheme, _, path = address.partition("://")
     bucket, _, prefix = path.partition("/")

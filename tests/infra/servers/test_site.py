@@ -35,11 +35,13 @@ def test_the_users_redis_is_never_paired_with_a_private_store(tmp_path, configur
     }
 
 
-def test_a_restored_prefix_on_its_own_minio_is_served_from_there(tmp_path, configure):
+def test_a_restored_prefix_on_its_own_minio_is_served_from_then_on(tmp_path, configure):
     configure(MAKEREADY_STORE="")
     configure(**site_on(tmp_path).environment | {"MAKEREADY_STORE": "s3://makeready/restored"})
     site = site_on(tmp_path)
     assert (list(site.servers), site.store) == (["redis", "minio"], "s3://makeready/restored")
+    configure(**dict.fromkeys(site.environment, ""))
+    assert site_on(tmp_path).store == "s3://makeready/restored"
 
 
 def test_a_taken_port_is_named_and_not_swapped_for_another(tmp_path):

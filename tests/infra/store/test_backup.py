@@ -15,6 +15,7 @@ from infra.store.opening import open_store, store
 from infra.store.versioned import Manifest, Versioned
 from tasks.inbox import sweep_inbox
 from tasks.usage import count_uses
+from tests.support.catalogues import add, sample
 
 TEMPLATES = [t.model_dump_json(by_alias=True, exclude_none=True) for t in generate_templates(8, seed=0)]
 IDS = [json.loads(template)["id"] for template in TEMPLATES]
@@ -109,6 +110,7 @@ def test_nothing_is_lost_whenever_the_service_counts_and_cleans(
 
 def test_it_overwrites_nothing_and_refuses_an_empty_source(stocked, cli, configure, tmp_path):
     assert "already holds a store" in cli("backup", settings().store, code=2).err
+    assert "s3://bucket/prefix, not 's3:/x/y'" in cli("backup", "s3:/x/y", code=2).err
     assert "destination is empty" in cli("backup", "", code=2).err
     configure(MAKEREADY_STORE=tmp_path / "mistyped")
     assert "holds no catalogue" in cli("backup", tmp_path / "new", code=2).err
@@ -131,3 +133,13 @@ def test_a_manifest_cannot_lead_out_of_the_destination(cli, tmp_path):
     )
     assert "outside its folder" in cli("backup", tmp_path / "copy", code=1).err
     assert not open_store(str(tmp_path / "copy")).scan("catalogues/")
+
+
+def test_a_copy_inside_the_store_is_refused_and_an_unfinished_one_is_called_so(cli, configure, tmp_path):
+    add(sample(3))
+    assert "is inside the store" in cli("backup", f"{settings().store}/copy", code=2).err
+    cli("backup", tmp_path / "copy")
+    (tmp_path / "copy/copy-unfinished.txt").touch()
+    assert "never finished" in cli("backup", tmp_path / "copy", code=2).err
+    configure(MAKEREADY_STORE=tmp_path / "copy")
+    assert "never finished" in cli("status").err
