@@ -17,7 +17,7 @@ from infra.store.versioned import Draft
 from tasks.editors import learn
 from tasks.settle import change_model
 
-_CHECKPOINT = "checkpoint.safetensors"
+CHECKPOINTS = "training"  # not a job's own, so that the next can go on where one was stopped
 
 
 class Train(Addressed):
@@ -34,7 +34,7 @@ class Rollback(Addressed):
 @long_job("train", "gpu", Train, needs_templates=True)
 def train(run: Run, request: Train) -> Reply:
     """Fine-tune the catalogue's model, and use the result only if it is better on held-out templates."""
-    scratch = run.catalogue.scratch(run.work)
+    scratch = run.catalogue.scratch(CHECKPOINTS)
     # After a crash past this point only the distances are still owed.
     if (model := _trained_by(run, run.catalogue.read())) is None:
         report = _fine_tune(run, request)
@@ -81,7 +81,7 @@ def rollback(run: Run, request: Rollback) -> Reply:
 def _fine_tune(run: Run, request: Train) -> Reply:
     from core.gmn.fine_tuning import fine_tune  # torch
 
-    catalogue, scratch = run.catalogue, run.catalogue.scratch(run.work)
+    catalogue, scratch = run.catalogue, run.catalogue.scratch(CHECKPOINTS)
 
     def inputs(manifest: CatalogueManifest) -> tuple[Space, bytes]:
         assert manifest.space
@@ -89,7 +89,7 @@ def _fine_tune(run: Run, request: Train) -> Reply:
 
     asked_at = catalogue.jobs.latest()["train"].created_at
     start, weights = catalogue.view(inputs)
-    checkpoint = f"model-{start.model.number}-{_CHECKPOINT}"
+    checkpoint = f"model-{start.model.number}-checkpoint.safetensors"
     outcome = fine_tune(
         weights,
         [entry.template() for entry in catalogue.view(catalogue.collection).live],

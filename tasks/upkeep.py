@@ -4,10 +4,11 @@ from functools import partial
 
 from infra.catalogue.catalogue import Catalogue
 from infra.queue.chore import chore
-from infra.queue.long_job import LONG_JOBS, scratch_name
+from infra.queue.long_job import LONG_JOBS
 from infra.queue.sending import backlog
 from infra.store.scratch import scratch_files
 from tasks.derive.compaction import compact
+from tasks.models import CHECKPOINTS
 from tasks.news import jobs as _news_jobs  # noqa: F401 (so that they are revived too)
 from tasks.news.snapshots import look_after_news
 from tasks.repair import repair_if_reported
@@ -43,7 +44,8 @@ def tidy_up(catalogue: Catalogue, *, strips_allowed: int = _MANY_STRIPS) -> int:
     # Listed first: work that begins after this is not in the listing, whatever we read next.
     scratch = scratch_files(catalogue.store, catalogue.prefix)
     in_hand = {space.plan.work for space in catalogue.read().spaces if space.plan}
-    in_hand |= {scratch_name(job.id) for job in catalogue.jobs.all() if job.open}
+    if (trainings := catalogue.jobs.of_kind("train")) and trainings[-1].state != "done":
+        in_hand.add(CHECKPOINTS)
     abandoned = [file.key for file, work in scratch.items() if work not in in_hand]
     for key in abandoned:
         catalogue.store.delete(key)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from types import TracebackType
 from typing import Self
 
-from core.errors import Unavailable
+from core.errors import MakereadyError, Unavailable
 from core.progress import Progress
 from infra.settings import settings
 from infra.store.jobs import Job, JobBoard, Stage
@@ -41,9 +41,12 @@ class Lease:
     def __exit__(self, kind: type[BaseException] | None, *_: BaseException | TracebackType | None) -> None:
         self._ended.set()
         self._heart.join()
-        if kind in (Interrupted, KeyboardInterrupt):  # handed back in good order, so it costs no attempt
-            with suppress(Unavailable):
+        with suppress(Unavailable):
+            if kind is Interrupted:  # handed back in good order, so it costs no attempt
                 self._change(state="queued", holder=None, lease_until=0.0, attempts=self._job.attempts - 1)
+            elif kind is KeyboardInterrupt:  # ended, or the next server would take it up unasked
+                stopped = MakereadyError("it was stopped with Ctrl-C").reply()
+                self._board.as_holder(self._job, self._holder, lambda job: job.ended(dict(stopped)))
 
     def _beat(self) -> None:
         seconds = settings().lease_seconds

@@ -1,6 +1,5 @@
 """Long work as a task: held by one worker at a time, resumed after a crash, given up after a few."""
 
-import hashlib
 import logging
 import threading
 import time
@@ -11,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from core.catalogue.settings import Addressed
-from core.errors import InvalidInput, MakereadyError, Unavailable
+from core.errors import InvalidInput, MakereadyError, NotFound, Unavailable
 from core.progress import Progress, unreported
 from infra.catalogue.catalogue import Catalogue, open_catalogue
 from infra.queue.lease import Interrupted, Lease
@@ -20,6 +19,7 @@ from infra.queue.task import Deferred, Queue, Reply, request_id, task, unless_fa
 from infra.queue.waiting import Patience
 from infra.settings import settings
 from infra.store.jobs import Job
+from infra.store.objects import CATALOGUES
 
 log = logging.getLogger(__name__)
 J = TypeVar("J", bound=Addressed)
@@ -34,15 +34,6 @@ class Run:
     id: str
     catalogue: Catalogue
     progress: Progress
-
-    @property
-    def work(self) -> str:
-        """The name of its scratch folder."""
-        return scratch_name(self.id)
-
-
-def scratch_name(job_id: str) -> str:
-    return f"job-{hashlib.sha256(job_id.encode()).hexdigest()[:32]}"  # the id is the caller's text
 
 
 class LongJob(Generic[J]):
@@ -89,6 +80,8 @@ class LongJob(Generic[J]):
         # Refused here, so that a mistyped name does not become a catalogue by having a job.
         if self._needs_templates and catalogue.read().space is None:
             raise InvalidInput(f"the catalogue {catalogue.name!r} has no templates; import some first")
+        if not self._needs_templates and catalogue.name not in catalogue.store.folders(CATALOGUES):
+            raise NotFound(f"there is no catalogue {catalogue.name!r}")
         return catalogue.jobs.want(self.kind, request, options)
 
     def _argument(self, catalogue: str, job: Job) -> J:

@@ -125,7 +125,7 @@ def _using_log(run: Run, id: str) -> Iterator[NewsArchive]:
     news, ended = open_news(run.catalogue.name), True
     try:
         yield news
-    except (Unavailable, Interrupted, KeyboardInterrupt):
+    except (Unavailable, Interrupted):
         ended = False
         raise
     finally:

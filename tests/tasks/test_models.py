@@ -2,9 +2,10 @@ import pytest
 
 from core.usage.use import Use
 from infra.catalogue.catalogue import open_catalogue
+from infra.queue.chore import Nothing
 from infra.store.opening import store
 from tasks.models import Rollback, Train, rollback, train
-from tasks.upkeep import tidy_up
+from tasks.upkeep import revive_jobs, tidy_up
 from tasks.usage import record_use
 from tests.support.catalogues import (
     add,
@@ -51,7 +52,7 @@ def test_a_model_that_is_no_better_changes_nothing(cli):
     assert store().scan("catalogues/default/work/") == []
 
 
-def test_an_interrupted_training_resumes_from_its_checkpoint_at_no_cost_in_attempts():
+def test_a_training_stopped_by_hand_goes_on_from_its_checkpoint_but_only_when_asked():
     add(sample(120))
     steps = []
 
@@ -61,6 +62,8 @@ def test_an_interrupted_training_resumes_from_its_checkpoint_at_no_cost_in_attem
 
     with pytest.raises(KeyboardInterrupt):
         train.run(Train(steps=20), until_ctrl_c)
+    revive_jobs(Nothing())
+    tidy_up(open_catalogue("default"))
     train.run(Train(steps=20), lambda stage, done, total: steps.append(done) if total == 20 else None)
     assert min(steps) > 1
-    assert [(job.state, job.attempts) for job in open_catalogue("default").jobs.all()] == [("done", 1)]
+    assert [job.state for job in open_catalogue("default").jobs.all()] == ["failed", "done"]
