@@ -33,7 +33,7 @@ def describe(error: ValidationError) -> str:
 
 
 def _describe(problem: ErrorDetails) -> str:
-    place = ".".join(printable(str(part))[:60] for part in problem["loc"])
+    place = ".".join(printable(str(part))[:60] for part in problem["loc"] if part != "[key]")
     cause = {
         "extra_forbidden": "unknown field",
         "missing": "is missing",

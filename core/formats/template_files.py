@@ -17,6 +17,7 @@ MAX_FILE_BYTES = 100 << 20
 _INDESIGN = (".idml", ".idms")
 SUFFIXES = (".json", ".jsonl", ".ndjson", *_INDESIGN)
 _NATIVE_INDESIGN = (".indd", ".indt", ".indl")
+_TABLES = (".csv", ".tsv", ".xlsx")
 
 
 def read_template_file(name: str, data: bytes, batch: Batch, roles: RoleMapping | None = None) -> None:
@@ -25,6 +26,8 @@ def read_template_file(name: str, data: bytes, batch: Batch, roles: RoleMapping 
     suffix = PurePath(name).suffix.lower()
     if suffix in _NATIVE_INDESIGN:
         batch.problems.append(f"{name}: only InDesign can open this; export it as IDML (File > Export)")
+    elif suffix in _TABLES:
+        batch.problems.append(f"{name}: a table, not templates; `makeready usage` reads use counts")
     elif suffix in _INDESIGN:
         from core.formats.indesign.templates import read_indesign_templates  # imports lxml
 

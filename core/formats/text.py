@@ -1,6 +1,7 @@
 """Bytes as text, and text as JSON."""
 
 import json
+import logging
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -12,6 +13,7 @@ def decode(data: bytes) -> str:
     """Text as editors and spreadsheets save it: with a byte-order mark, in UTF-8 or in Windows-1252."""
     from bs4 import UnicodeDammit  # brings lxml with it, which most commands never need
 
+    logging.getLogger("bs4.dammit").disabled = True  # of a binary file, whose reader has a better message
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "" if data else ""
 
 

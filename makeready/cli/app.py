@@ -5,12 +5,13 @@ import gc
 import io
 import logging
 import sys
+from typing import Annotated
 
 import typer
 
 from core.errors import InvalidInput, MakereadyError
 from makeready.cli import changes, demo, editors, evaluate, looking, models, news, recommend, serve, service
-from makeready.cli.console import print_json, remark
+from makeready.cli.console import discard, print_json, remark
 
 app = typer.Typer(
     help="Five page templates that fit the story and look different from one another.",
@@ -35,6 +36,21 @@ for panel, module in (
 app.add_typer(news.commands, rich_help_panel="News for readers")
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("makeready"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     # Importing torch and reading templates make a million objects that all stay: looking for
     # garbage among them, as they come and again at exit, would take a fifth of a short command.
@@ -44,9 +60,17 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="makeready")
-    except OSError as error:  # a file that was named for output
-        _fail(InvalidInput(f"{error.filename}: {error.strerror}" if error.filename else str(error)))
+        try:
+            app(prog_name="makeready")
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        if error.filename:  # one that was named for output
+            _fail(InvalidInput(f"{error.filename}: {error.strerror}"))
+        discard(sys.stdout)
+        if isinstance(error, BrokenPipeError):
+            sys.exit(1)
+        _fail(MakereadyError(f"the output cannot be written: {error.strerror or error}"))
     except MakereadyError as error:
         _fail(error)
 

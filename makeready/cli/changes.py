@@ -39,7 +39,7 @@ def import_(
     if dry_run:
         from makeready.cli.dry_run import show_found
 
-        check_writable(out)
+        check_writable(out, ".svg")
         show_found(records, target.read().settings.fit.typography, out, as_json=as_json)
         return
     reply = apply(target, adding(lambda: records), whole=True)

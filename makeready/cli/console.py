@@ -1,16 +1,25 @@
 """Results go to standard output; progress and remarks to standard error."""
 
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 from core.progress import Progress
 
 
 def remark(text: str) -> None:
-    print(text, file=sys.stderr)
+    try:
+        print(text, file=sys.stderr)
+    except BrokenPipeError:  # the reader has seen enough, which is no reason to drop the work
+        discard(sys.stderr)
+
+
+def discard(stream: TextIO) -> None:
+    """Send the rest nowhere, or Python would fail on it again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def print_json(value: Any) -> None:

@@ -6,7 +6,7 @@ import typer
 
 from core.words import counted
 from makeready.cli.console import report
-from makeready.cli.options import CatalogueOption, JsonOption
+from makeready.cli.options import CatalogueOption, JsonOption, named
 from makeready.cli.running import see_through
 
 commands = typer.Typer()
@@ -30,5 +30,5 @@ def forget(
     """Remove an editor's name and taste from a catalogue. Their uses still count, as nobody's."""
     from tasks.editors import ForgetEditor, forget_editor
 
-    reply = forget_editor(ForgetEditor.parse({"catalogue": catalogue, "editor": editor}))
+    reply = forget_editor(ForgetEditor.parse({"catalogue": named(catalogue).name, "editor": editor}))
     report(reply, f"Removed the name from {counted(reply['uses'], 'use')}.", as_json)

@@ -26,7 +26,7 @@ def evaluate(
 
     target = named(catalogue)
     if out := out or (None if as_json else Path("evaluation.html")):
-        check_writable(out)
+        check_writable(out, ".html")
     manifest, shelf, collection = mending(
         target.name, lambda: target.view(lambda m: (m, load_shelf(target, m), target.collection(m)))
     )

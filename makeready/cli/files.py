@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from core.errors import InvalidInput
+from core.words import counted
 from makeready.cli.console import progress_bar, remark
 
 if TYPE_CHECKING:
@@ -38,7 +39,10 @@ def read_object(file: Path) -> dict[str, Any]:
     return fields
 
 
-def read_templates(paths: list[Path], roles: Path | None, *, skip_invalid: bool) -> "list[TemplateRecord]":
+def read_templates(
+    paths: list[Path], roles: Path | None = None, *, skip_invalid: bool | None = None
+) -> "list[TemplateRecord]":
+    """`skip_invalid` is None for a command without that option."""
     from core.formats.indesign.roles import MAX_MAPPING_BYTES, read_role_mapping
     from core.formats.template_files import read_template_paths
 
@@ -51,10 +55,14 @@ def read_templates(paths: list[Path], roles: Path | None, *, skip_invalid: bool)
         for problem in batch.problems:
             remark(f"Skipped: {problem}")
         return batch.records
+    if batch.problems and batch.records and skip_invalid is False:
+        remark(f"--skip-invalid would take the {counted(len(batch.records), 'good template')}.")
     return batch.checked()
 
 
-def check_writable(path: Path) -> None:
-    """Before long work, so that it is not done in vain."""
+def check_writable(path: Path, suffix: str) -> None:
+    """Before long work, so that it is not done in vain. Only a file of the kind written is replaced."""
     if path.is_dir() or not path.parent.is_dir():
         raise InvalidInput(f"{path}: cannot be written: {'it is a' if path.is_dir() else 'no such'} folder")
+    if path.is_file() and path.stat().st_size and path.suffix.lower() != suffix:
+        raise InvalidInput(f"{path}: is there already, and is no {suffix} file; give --out another name")

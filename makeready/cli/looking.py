@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from core.words import counted
-from makeready.cli.console import print_json, print_table
+from makeready.cli.console import print_json, print_table, remark
 from makeready.cli.options import CatalogueOption, JsonOption, named
 from makeready.cli.running import mending
 
@@ -32,8 +32,11 @@ def status(catalogue: CatalogueOption = "default", as_json: JsonOption = False) 
     """Show what is served, by which model, and how the last jobs went."""
     from infra.catalogue.catalogue import all_catalogues
     from infra.settings import settings
+    from infra.store.backup import unfinished
     from tasks.status import status
 
+    if warning := unfinished(settings().store):
+        remark(f"warning: {warning}")
     target = named(catalogue)
     state = mending(target.name, lambda: status(target))
     state |= {"store": settings().store, "catalogues": [known.name for known in all_catalogues()]}

@@ -27,8 +27,8 @@ def distances(
     from core.catalogue.holdings import refuse_past_limit
 
     target = named(catalogue)
-    check_writable(out)
-    templates = read_templates([file], None, skip_invalid=False)
+    check_writable(out, ".npy")
+    templates = read_templates([file])
     refuse_past_limit(len(templates))
     with progress_bar() as progress:
         if measure == "tdiou":

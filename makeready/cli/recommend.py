@@ -32,7 +32,7 @@ def recommend(
     keep: Annotated[float | None, typer.Option(help="For spread: from 0 (varied) to 1 (familiar).")] = None,
     story: Annotated[Path | None, typer.Option(help="The story, as text, Markdown or ninjs.")] = None,
     photo: Annotated[
-        list[Path] | None, typer.Option(help="A photo of the story; repeat it for more.")
+        list[Path] | None, typer.Option(metavar="FILE", help="A photo of the story; repeat it for more.")
     ] = None,
     section: Annotated[str | None, typer.Option()] = None,
     editor: Annotated[str | None, typer.Option(help="Whose habits to follow.")] = None,

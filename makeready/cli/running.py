@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from core.errors import Corrupt
 from makeready.cli.console import progress_bar, remark
+from makeready.cli.options import named
 
 if TYPE_CHECKING:
     from infra.catalogue.catalogue import Catalogue
@@ -32,8 +33,13 @@ def served(
     from tasks.waiting import wait_until_served
 
     def wait() -> "CatalogueManifest":
-        with progress_bar() as progress:
-            manifest = wait_until_served(catalogue, stored, progress, whole=whole)
+        try:
+            with progress_bar() as progress:
+                manifest = wait_until_served(catalogue, stored, progress, whole=whole)
+        except KeyboardInterrupt:
+            rest = "the workers go on with it" if has_workers() else "run the command again to finish"
+            remark(f"The change is stored, but not served yet; {rest}.")
+            raise
         if has_workers():
             return manifest
         tidy_up(catalogue)  # no beat will
@@ -43,11 +49,18 @@ def served(
 
 
 def see_through(job: "LongJob[Any]", fields: dict[str, Any]) -> "Reply":
+    from infra.queue.sending import has_workers
+
     argument = job.task.argument.parse(fields)
+    named(argument.catalogue)
 
     def run() -> "Reply":
-        with progress_bar() as progress:
-            return job.run(argument, progress)
+        try:
+            with progress_bar() as progress:
+                return job.run(argument, progress)
+        except KeyboardInterrupt:
+            remark("The workers go on with it." if has_workers() else "Stopped; the same command resumes it.")
+            raise
 
     return run() if job.kind == "repair" else mending(argument.catalogue, run)
 

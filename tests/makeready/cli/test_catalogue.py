@@ -133,6 +133,11 @@ def test_one_bad_template_stores_nothing_unless_it_is_skipped(cli, write, line, 
         (["train"], "has no templates"),
         (["recluster"], "has no templates"),
         (["rollback"], "has no templates"),
+        (["repair"], "there is no catalogue 'default'"),
+        (["import", "counts.csv"], "`makeready usage` reads use counts"),
+        (["distances", "list.json", "--out", "list.json"], "is no .npy file"),
+        (["evaluate", "--out", "list.json"], "is no .html file"),
+        (["demo", "--out", "list.json"], "is no .svg file"),
         (["similar", "ghost"], "no template 'ghost'"),
         (["recommend", "list.json"], "list.json: should hold one JSON object"),
         (["recommend", "-n", "0"], "error: n: "),
@@ -146,6 +151,7 @@ def test_one_bad_template_stores_nothing_unless_it_is_skipped(cli, write, line, 
 )
 def test_bad_input_exits_2_with_its_cause(cli, write, arguments, cause):
     write("list.json", "[]")
+    write("counts.csv", "id,count")
     assert cause in cli(*arguments, code=2).err
     assert cli("status", "--json").json["catalogues"] == []
 
