@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from copy import copy
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from core.arrays import Floats, Indices, Matrix
 
 _LOOSE_ROWS = 512  # trailing strips up to this height in all are merged in memory
 _BAND = 256
+
+Some = Indices | list[int] | slice
 
 
 class Distances:
@@ -26,12 +29,18 @@ class Distances:
     def __len__(self) -> int:
         return len(self._rows)
 
+    def among(self, templates: Indices) -> "Distances":
+        """Of these templates only, numbered in this order. It shares the strips."""
+        view = copy(self)
+        view._rows = self._rows.take(templates)
+        return view
+
     def row(self, template: int) -> Matrix:
         """The distances from one template to every template."""
         return self._stored_row(self._rows[template]).take(self._rows)
 
-    def between(self, these: Indices | Sequence[int], those: Indices | Sequence[int]) -> Matrix:
-        rows, columns = self._rows.take(these), self._rows.take(those)
+    def between(self, these: Some, those: Some) -> Matrix:
+        rows, columns = self._rows[these], self._rows[those]
         if len(self._strips) == 1:
             block: Matrix = self._strips[0].take(rows[:, None] * self._ends[0] + columns)
             return block
@@ -65,9 +74,8 @@ class Distances:
 
     def _bands(self) -> Iterator[tuple[int, Matrix]]:
         """A few rows at a time, from the diagonal on, with the number of the first."""
-        everyone = np.arange(len(self))
         for start in range(0, len(self), _BAND):
-            yield start, self.between(everyone[start : start + _BAND], everyone[start:])
+            yield start, self.between(slice(start, start + _BAND), slice(start, None))
 
     def _stored_row(self, row: int) -> Matrix:
         at = bisect_right(self._ends, row)

@@ -46,18 +46,18 @@ def _shortlist(candidates: Candidates, rival: Indices) -> Indices:
     Each round takes, from every band of ranks, the template farthest from a list that begins with
     the two most used and grows by the farthest of all. So a round reads one row of distances.
     """
-    ranked, distances, n = candidates.ranked, candidates.distances, len(rival)
+    ranked, n = candidates.ranked, len(rival)
     head, rounds = n + _RUNNERS_UP, min(n, _MOST_ROUNDS)
     if len(ranked) <= head + (rounds + 1) * _BANDS:
         return np.arange(len(ranked))
     head += (len(ranked) - head) % _BANDS
-    tail = ranked[head:]
-    away = (distances.row(ranked[0]) + distances.row(ranked[1])).take(tail)
-    by_band, starts = away.reshape(_BANDS, -1), np.arange(0, len(tail), len(tail) // _BANDS)
+    distances = candidates.distances.among(ranked)
+    away = (distances.row(0) + distances.row(1))[head:]
+    by_band, starts = away.reshape(_BANDS, -1), np.arange(0, len(away), len(away) // _BANDS)
     for left in reversed(range(rounds)):
         taken = starts + by_band.argmax(axis=1)
         if left:
-            away += distances.row(tail[away.argmax()]).take(tail)
+            away += distances.row(head + int(away.argmax()))[head:]
         away[taken] = -np.inf
     listed = np.concatenate([np.ones(head, bool), away == -np.inf])
     listed[rival] = True

@@ -8,7 +8,6 @@ from itertools import islice
 import numpy as np
 
 from core.arrays import Indices, Matrix
-from core.catalogue.distances import Distances
 from core.recommend.candidates import Candidates
 
 KAPPA = 1e7
@@ -47,13 +46,13 @@ def select(weights: Counter[int], candidates: Candidates, labels: Indices, radiu
 
 def _reassign(weights: Counter[int], candidates: Candidates, labels: Indices, cap: int) -> None:
     """Lines 10-18: each unit over the cap goes to the farthest of the lightest clusters with room."""
-    groups = _Groups(candidates.ranked, labels)
+    groups = _Groups(candidates, labels)
     position = {cluster: bisect_left(groups.clusters, cluster) for cluster in weights}
     room = np.minimum(groups.sizes, cap)
     held = np.zeros_like(room)
     held[list(position.values())] = list(weights.values())
     for source in [cluster for cluster, weight in weights.items() if weight > cap]:
-        gaps = _Gaps(position[source], groups, candidates.distances)
+        gaps = _Gaps(position[source], groups)
         while weights[source] > cap and len(targets := (held < room).nonzero()[0]):
             loads = held[targets]
             lightest = targets[loads == loads.min()]
@@ -66,19 +65,20 @@ def _reassign(weights: Counter[int], candidates: Candidates, labels: Indices, ca
 class _Groups:
     """The admissible templates, gathered by cluster. A cluster is known here by its position."""
 
-    def __init__(self, ranked: Indices, labels: Indices) -> None:
+    def __init__(self, candidates: Candidates, labels: Indices) -> None:
         sizes = np.bincount(labels)
         ranks = labels.astype(np.min_scalar_type(len(sizes))).argsort(kind="stable")  # small keys: by radix
         present = sizes.nonzero()[0]
         self.clusters: list[int] = present.tolist()
         self.sizes = sizes[present]
         self.starts = self.sizes.cumsum() - self.sizes
-        self.templates = ranked.take(ranks)
+        self.distances = candidates.distances.among(candidates.ranked.take(ranks))
         self.best_ranks = ranks[self.starts]
 
-    def members(self, cluster: int) -> Indices:
+    def members(self, cluster: int) -> slice:
+        """Where they stand in `distances`."""
         start = self.starts.item(cluster)
-        return self.templates[start : start + self.sizes.item(cluster)]
+        return slice(start, start + self.sizes.item(cluster))
 
 
 class _Gaps:
@@ -88,10 +88,9 @@ class _Gaps:
     still look farthest are measured exactly. Few rows are read, however large the source.
     """
 
-    def __init__(self, source: int, groups: _Groups, distances: Distances) -> None:
-        self._groups, self._distances = groups, distances
-        self._source = np.sort(groups.members(source))  # so that each row is read from left to right
-        self._bounds = self._seen_from(self._source[0])
+    def __init__(self, source: int, groups: _Groups) -> None:
+        self._groups, self._source = groups, groups.members(source)
+        self._bounds = self._seen_from(0)
         self._exact: set[int] = set()
 
     def farthest_first(self, targets: Indices) -> Iterator[int]:
@@ -100,17 +99,17 @@ class _Gaps:
         bounds = self._bounds[targets]
         for _ in range(len(targets)):
             while (target := targets.item(at := bounds.argmax())) not in self._exact:
-                block = self._distances.between(self._groups.members(target), self._source)
+                block = self._groups.distances.between(self._groups.members(target), self._source)
                 nearest = block.argmin()
                 bounds[at] = self._bounds[target] = block.item(nearest)
                 self._exact.add(target)
                 if bounds.argmax() != at:  # the bound misled, and this member may correct others too
-                    closer = self._seen_from(self._source[nearest % len(self._source)])
+                    closer = self._seen_from(int(nearest) % block.shape[1])
                     np.minimum(self._bounds, closer, out=self._bounds)
                     np.minimum(bounds, closer[targets], out=bounds)
             bounds[at] = -np.inf
             yield target
 
     def _seen_from(self, member: int) -> Matrix:
-        row = self._distances.row(member).take(self._groups.templates)
+        row = self._groups.distances.row(self._source.start + member)
         return np.minimum.reduceat(row, self._groups.starts)

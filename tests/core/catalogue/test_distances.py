@@ -21,6 +21,7 @@ def test_strips_read_as_the_matrix_they_were_cut_from(ends):
     distances = Distances([matrix[a:b, :b] for a, b in pairwise([0, *ends])], rows)
     expected = matrix[np.ix_(rows, rows)]
     np.testing.assert_array_equal(distances.square(), expected)
+    np.testing.assert_array_equal(distances.among(np.array([9, 2])).row(1), expected[2, [9, 2]])
     np.testing.assert_array_equal(distances.pairs(), squareform(expected))
     np.testing.assert_array_equal([distances.row(i) for i in range(len(rows))], expected)
     np.testing.assert_array_equal(distances.between([3, 1], [40, 0, 3]), expected[np.ix_([3, 1], [40, 0, 3])])
