@@ -17,7 +17,9 @@ from core.news.config import PAPER, NewsConfig
 from core.news.evaluate import evaluate_news
 from core.news.train import train_news
 from core.samples.templates import generate_templates, sample_catalogue
+from tests.support.frames import odd_shapes
 from tests.support.news import SMALL_MODEL, logs, new_language
+from tests.support.polygons import extremes, stars, tiles
 from tests.support.second_device import with_second_device
 
 NEEDS_CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
@@ -41,14 +43,21 @@ def test_tensors_there_do_not_mix_with_the_cpus(elsewhere):
         elsewhere(mix)
 
 
+@NEEDS_CUDA
+def test_a_gpu_is_taken_unasked():
+    assert Matcher(shipped_weights()).device.type == "cuda"
+
+
 def distances(device):
     matcher = Matcher(shipped_weights(), device)
-    encodings = matcher.encode(generate_templates(150, 1))
-    return np.vstack([matcher.distances(encodings), matcher.distances(encodings.take([7]), encodings)])
+    templates = [*generate_templates(150, 1), *odd_shapes(), *stars(10, 2), *tiles(10, 3), *extremes()]
+    encodings, of_the_cpu = matcher.encode(templates), Matcher(shipped_weights(), "cpu").encode(templates)
+    pairs = [(encodings,), (encodings.take([7]), encodings), (encodings, of_the_cpu)]
+    return np.vstack([matcher.distances(*sides) for sides in pairs])
 
 
 def test_distances_agree(elsewhere):
-    np.testing.assert_allclose(elsewhere(distances), distances("cpu"), atol=1e-4)
+    np.testing.assert_allclose(elsewhere(distances), distances("cpu"), atol=1e-5, rtol=0)
 
 
 def losses(device):
@@ -65,7 +74,9 @@ def losses(device):
 
 
 def test_training_agrees(elsewhere):
-    assert elsewhere(losses) == pytest.approx(losses("cpu"), rel=0.05)
+    there, here = elsewhere(losses), losses("cpu")
+    assert there[0] == pytest.approx(here[0], rel=1e-2)
+    assert there == pytest.approx(here, rel=0.05)
 
 
 def news_auc(settings, device):

@@ -66,4 +66,5 @@ def test_a_training_stopped_by_hand_goes_on_from_its_checkpoint_but_only_when_as
     tidy_up(open_catalogue("default"))
     train.run(Train(steps=20), lambda stage, done, total: steps.append(done) if total == 20 else None)
     assert min(steps) > 1
-    assert [job.state for job in open_catalogue("default").jobs.all()] == ["failed", "done"]
+    jobs = open_catalogue("default").jobs.all()
+    assert [(job.state, job.attempts) for job in jobs] == [("failed", 1), ("done", 1)]
