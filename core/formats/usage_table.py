@@ -4,8 +4,9 @@ import re
 from contextlib import suppress
 from itertools import islice
 
-from core.errors import InvalidInput, TooLarge
+from core.errors import InvalidInput
 from core.formats.archive import ZIP_SIGNATURE
+from core.formats.files import refuse_past
 from core.formats.text import decode
 from core.formats.usage.columns import HEADER_WITHIN, Columns, by_content, by_header, says_total
 from core.formats.usage.counts import formatted_ids, is_number, read_count
@@ -21,9 +22,8 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 def read_usage_table(name: str, data: bytes) -> dict[str, int]:
     """Raises `InvalidInput`, naming the file, the line and the cause, rather than guess."""
+    refuse_past(MAX_TABLE_BYTES, len(data), name)
     try:
-        if len(data) > MAX_TABLE_BYTES:
-            raise TooLarge(f"the file is larger than {MAX_TABLE_BYTES >> 20} MB")
         if data.startswith(_OLD_OFFICE):
             raise InvalidInput("an .xls or password-protected workbook; save it as plain .xlsx or CSV")
         return _from_workbook(data) if data.startswith(ZIP_SIGNATURE) else _from_text(decode(data))
