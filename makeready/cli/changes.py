@@ -35,7 +35,15 @@ def import_(
     from tasks.templates import adding
 
     target = named(catalogue)
-    records = read_templates(paths, roles, skip_invalid=skip_invalid)
+    batch = read_templates(paths, roles)
+    if skip_invalid and batch.records:
+        for problem in batch.problems:
+            remark(f"Skipped: {problem}")
+        records = batch.records
+    else:
+        if batch.problems and batch.records:
+            remark(f"--skip-invalid would take the {counted(len(batch.records), 'good template')}.")
+        records = batch.checked()
     if dry_run:
         from makeready.cli.dry_run import show_found
 

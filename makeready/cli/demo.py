@@ -36,7 +36,7 @@ def demo(
     from tasks.recommend import recommend
     from tasks.templates import adding
 
-    records = read_templates(templates) if templates else sample_catalogue(_SAMPLE_SIZE, 0)
+    records = read_templates(templates).checked() if templates else sample_catalogue(_SAMPLE_SIZE, 0)
     request = read_request(
         request_file, {"catalogue": "default"} | ({} if templates or request_file else _SAMPLE_REQUEST)
     )

@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from core.errors import InvalidInput
-from core.words import counted
 from makeready.cli.console import progress_bar, remark
 
 if TYPE_CHECKING:
-    from core.templates.template import TemplateRecord
+    from core.templates.batch import Batch
 
 
 def source_name(file: Path | None) -> str:
@@ -39,10 +38,7 @@ def read_object(file: Path) -> dict[str, Any]:
     return fields
 
 
-def read_templates(
-    paths: list[Path], roles: Path | None = None, *, skip_invalid: bool | None = None
-) -> "list[TemplateRecord]":
-    """`skip_invalid` is None for a command without that option."""
+def read_templates(paths: list[Path], roles: Path | None = None) -> "Batch":
     from core.formats.indesign.roles import MAX_MAPPING_BYTES, read_role_mapping
     from core.formats.template_files import read_template_paths
 
@@ -51,13 +47,7 @@ def read_templates(
         batch = read_template_paths(paths, mapping, progress)
     for note in batch.notes:
         remark(note)
-    if skip_invalid and batch.records:
-        for problem in batch.problems:
-            remark(f"Skipped: {problem}")
-        return batch.records
-    if batch.problems and batch.records and skip_invalid is False:
-        remark(f"--skip-invalid would take the {counted(len(batch.records), 'good template')}.")
-    return batch.checked()
+    return batch
 
 
 def check_writable(path: Path, suffix: str) -> None:

@@ -28,7 +28,7 @@ def distances(
 
     target = named(catalogue)
     check_writable(out, ".npy")
-    templates = read_templates([file])
+    templates = read_templates([file]).checked()
     refuse_past_limit(len(templates))
     with progress_bar() as progress:
         if measure == "tdiou":
