@@ -3,7 +3,7 @@
 from typing import Any
 
 from core.fit.report import FitReport, PhotoFit
-from core.words import counted
+from core.plurals import counted
 
 
 def summary(fit: FitReport) -> str:

@@ -37,7 +37,7 @@ def parse_log(stories: bytes, behaviors: bytes) -> ClickLog:
     return read_mind(stories, behaviors, settings().timezone)
 
 
-def log_in(folder: Path) -> ClickLog:
+def log_from_folder(folder: Path) -> ClickLog:
     return parse_log(*read_mind_files(folder))
 
 

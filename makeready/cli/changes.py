@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from core.errors import InvalidInput
-from core.words import counted
+from core.plurals import counted
 from makeready.cli.console import remark, report
 from makeready.cli.files import check_writable, read_input, read_templates
 from makeready.cli.options import CatalogueOption, JsonOption, named

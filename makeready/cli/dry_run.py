@@ -4,10 +4,10 @@ from collections import Counter
 from pathlib import Path
 
 from core.fit.settings import Typography
+from core.plurals import counted
 from core.preview.sheet import Row, render_sheet
 from core.templates.roles import Role
 from core.templates.template import TemplateRecord
-from core.words import counted
 from makeready.cli.console import print_json, print_table, remark
 
 _MOST_DRAWN = 500

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from core.words import counted
+from core.plurals import counted
 from makeready.cli.console import report
 from makeready.cli.options import CatalogueOption, JsonOption, named
 from makeready.cli.running import see_through

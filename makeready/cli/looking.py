@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from core.words import counted
+from core.plurals import counted
 from makeready.cli.console import print_json, print_table, remark
 from makeready.cli.options import CatalogueOption, JsonOption, named
 from makeready.cli.running import mending

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from core.words import counted
+from core.plurals import counted
 from makeready.cli.console import progress_bar, report
 from makeready.cli.files import check_writable, read_templates
 from makeready.cli.options import CatalogueOption, JsonOption, named

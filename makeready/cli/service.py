@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.errors import InvalidInput, Unavailable
-from core.words import counted
+from core.plurals import counted
 from makeready.cli.console import progress_bar, report
 from makeready.cli.options import JsonOption
 

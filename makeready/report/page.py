@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from core.evaluation.metrics import ALIKE
 from core.evaluation.results import BOLD_KEEP, Evaluation, Example
 from core.fit.settings import Typography
+from core.plurals import counted
 from core.preview.sheet import Row, render_sheet
 from core.templates.template import Template
-from core.words import counted
 from makeready.report import catalogue_plots, method_plots
 from makeready.report.style import LOOKS, plot
 from makeready.report.verdict import verdict

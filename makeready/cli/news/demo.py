@@ -43,9 +43,9 @@ def _two_readers(folder: Path) -> list[tuple[str, tuple[str, ...]]]:
     """Regular readers with different favourite topics, and their histories."""
     from statistics import mode
 
-    from infra.news.click_logs import log_in
+    from infra.news.click_logs import log_from_folder
 
-    log, news = log_in(folder), (folder / "news.tsv").read_text("utf-8")
+    log, news = log_from_folder(folder), (folder / "news.tsv").read_text("utf-8")
     topic_of = dict(line.split("\t")[:2] for line in news.splitlines())
     histories = (tuple(log.story_ids[story] for story in each) for each in log.histories if len(each) >= 30)
     return list({mode(topic_of[id] for id in history): history for history in histories}.items())[:2]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from core.words import counted
+from core.plurals import counted
 from makeready.cli.console import report
 from makeready.cli.files import read_input
 from makeready.cli.options import CatalogueOption, JsonOption
@@ -53,10 +53,10 @@ def send_stories(file: Path, catalogue: str) -> "Reply":
 def send_impressions(file: Path, catalogue: str) -> "Reply":
     from core.formats.mind import MAX_FILE_BYTES
     from core.news.event_files import read_impressions
-    from infra.news.click_logs import log_in
+    from infra.news.click_logs import log_from_folder
     from tasks.news.events import newsroom_time, record_impressions
 
-    source = log_in(file) if file.is_dir() else read_input(file, MAX_FILE_BYTES)
+    source = log_from_folder(file) if file.is_dir() else read_input(file, MAX_FILE_BYTES)
     impressions = read_impressions(str(file), source, newsroom_time())
     return _send(record_impressions, catalogue, "impressions", impressions)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from core.words import counted
+from core.plurals import counted
 from makeready.cli.console import print_json, print_table, progress_bar, remark
 from makeready.cli.options import CatalogueOption, JsonOption
 
@@ -85,11 +85,11 @@ def run_training(folder: Path, text_model: str | None, options: dict[str, Any]) 
 
 def run_evaluation(folder: Path, catalogue: str, personal: float | None) -> "Reply":
     from infra.news.archive import open_news
-    from infra.news.click_logs import log_in
+    from infra.news.click_logs import log_from_folder
     from tasks.news.jobs import NewsEvaluation, evaluation
 
     request = NewsEvaluation.parse({"catalogue": catalogue, "personal": personal})
-    log = log_in(folder)
+    log = log_from_folder(folder)
     with progress_bar() as progress:
         return _noted(evaluation(open_news(request.catalogue), log, request.personal, progress))
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.errors import InvalidInput
-from core.words import counted
+from core.plurals import counted
 from makeready.cli.console import print_json, print_table, remark
 from makeready.cli.files import read_object, source_name
 from makeready.cli.news.models import PersonalOption
